@@ -333,16 +333,6 @@ public final class ElasticExecutor extends ThreadPoolExecutor {
     }
 
     private final class Host implements Engine.Host {
-        /** A few wake-ups' worth. Shorter tasks are done sooner by the threads that are already awake. */
-        private static final long LONG_TASK_NANOS = 100_000;
-
-        private volatile boolean lastTaskWasLong;
-
-        @Override
-        public boolean tasksAreLong() {
-            return lastTaskWasLong;
-        }
-
         @Override
         public void startThread(Runnable worker) {
             // A factory that starts its own thread makes start() throw. The worker must run or fail, never both.
@@ -378,10 +368,6 @@ public final class ElasticExecutor extends ThreadPoolExecutor {
             }
             // Recording may allocate, so it follows the task: a full heap must not lose one.
             long end = platform.nanoTime();
-            boolean wasLong = end - start > LONG_TASK_NANOS;
-            if (wasLong != lastTaskWasLong) {
-                lastTaskWasLong = wasLong; // Only on a change, since every submitter reads it.
-            }
             tally.queueWaits.record(start - submittedAt, end);
             if (current.isShed()) {
                 tally.shed.increment();

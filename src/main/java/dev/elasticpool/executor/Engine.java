@@ -52,11 +52,6 @@ final class Engine {
         /** Called on a new worker before it takes a task, so that failing to allocate here loses none. */
         default void workerStarted() {}
 
-        /** Whether a new task is likely to outlast a wake-up. Only a hint: either answer is correct. */
-        default boolean tasksAreLong() {
-            return false;
-        }
-
         /** Runs a task on the calling worker, and deals with whatever it throws. */
         void run(Runnable task, long submittedAt);
 
@@ -69,6 +64,15 @@ final class Engine {
 
     /** The shortest idle time. With a keep-alive of zero, a worker that may not leave yet would otherwise spin. */
     static final long MIN_IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+    /** Enough to overlap the delays of waking. As many may find nothing at the end of a burst. */
+    private static final int MOST_SEARCHERS = 8;
+
+    /** After this many tasks with no pause, more are likely at once, and a worker lingers before it parks. */
+    static final int BUSY_STREAK = 16;
+
+    /** About what parking and being woken would cost. */
+    private static final long LINGER_NANOS = TimeUnit.MICROSECONDS.toNanos(20);
 
     private static final AtomicReferenceFieldUpdater<Engine, PoolSpec> SPEC =
             AtomicReferenceFieldUpdater.newUpdater(Engine.class, PoolSpec.class, "spec");
@@ -89,6 +93,9 @@ final class Engine {
 
     /** The limit that a sizing rule asks for. The spec's bounds beat it. */
     private volatile int wantedLimit;
+
+    /** Whether a task has ended since a searcher last found one. Only a hint: either value is correct. */
+    private volatile boolean taskEnded;
 
     /** Kept by aggressive pools only, to within {@link #MIN_IDLE_NANOS}. */
     private volatile long lastSubmitAt;
@@ -125,11 +132,7 @@ final class Engine {
         if (isStopped(counts.get())) {
             return takeBack(node, Refusal.SHUT_DOWN);
         }
-        if (host.tasksAreLong() && !idle.isEmpty()) {
-            wakeAnother();
-        } else {
-            wake();
-        }
+        wake();
 
         boolean aggressive = spec.kind == PoolKind.AGGRESSIVE;
         if (aggressive && now - lastSubmitAt > MIN_IDLE_NANOS) {
@@ -232,21 +235,27 @@ final class Engine {
 
     /** Makes one idle worker the searcher, if there is none and there is a task to run or a surplus to shed. */
     private void wake() {
-        while (searchers.get() == 0 && !idle.isEmpty() && (!queue.isEmpty() || hasSurplus(counts.get()))) {
-            if (!searchers.compareAndSet(0, 1)) {
-                return;
-            }
-            if (handOverSearch()) {
-                return;
-            }
+        addSearcher(1);
+    }
+
+    /** Follows a search that found a task. Each link of a chain costs a wake-up's delay, so tasks that block fork it. */
+    private void wakeSuccessors() {
+        if (taskEnded) {
+            taskEnded = false;
+            wake();
+        } else {
+            addSearcher(MOST_SEARCHERS);
+            addSearcher(MOST_SEARCHERS);
         }
     }
 
-    /** Wakes a worker although another may be searching: waking them in a chain costs a wake-up's delay for each. */
-    private void wakeAnother() {
-        searchers.incrementAndGet();
-        if (!handOverSearch()) {
-            wake();
+    private void addSearcher(int most) {
+        int seen = searchers.get();
+        while (seen < most && !idle.isEmpty() && (!queue.isEmpty() || hasSurplus(counts.get()))) {
+            if (searchers.compareAndSet(seen, seen + 1) && handOverSearch()) {
+                return;
+            }
+            seen = searchers.get();
         }
     }
 
@@ -302,36 +311,44 @@ final class Engine {
 
     /** Returns once this worker has been counted out. */
     private void serve(Worker worker) {
+        int streak = 0;
         while (!retireAsSurplus()) {
             Node node = queue.poll();
-            if (node == null) {
-                if (!awaitWake(worker) && retireAsExpired()) {
-                    return;
-                }
+            if (node != null) {
+                run(worker, node);
+                streak++;
                 continue;
             }
-            Runnable task = node.claim();
-            if (task != null) {
-                run(worker, task, node.submittedAt);
-                task = null; // An interpreted frame would keep it alive while the worker is parked.
+            if (streak >= BUSY_STREAK) {
+                platform.yieldWhileEmpty(queue, LINGER_NANOS); // Not as a searcher: it may be off its core for long.
+            } else if (!awaitWake(worker) && retireAsExpired()) {
+                return;
             }
+            streak = 0;
         }
     }
 
-    private void run(Worker worker, Runnable task, long submittedAt) {
+    private void run(Worker worker, Node node) {
+        Runnable task = node.claim();
+        if (task == null) {
+            return;
+        }
         try {
             if (worker.searching) {
                 endSearch(worker);
-                wake(); // Before the task, which may block for ever.
+                wakeSuccessors(); // Before the task, which may block for ever.
             }
             // Drop the last task's interrupt, but not one from stop(), which sets its flag first.
             Thread.interrupted();
             if (isStopped(counts.get())) {
                 worker.thread.interrupt();
             }
-            host.run(task, submittedAt);
+            host.run(task, node.submittedAt);
         } finally {
             counts.addAndGet(-ONE_TASK);
+        }
+        if (!taskEnded) {
+            taskEnded = true;
         }
     }
 
@@ -358,7 +375,7 @@ final class Engine {
 
     private long idleTimeLeft(long idleSince) {
         PoolSpec current = spec;
-        if (workers(counts.get()) <= current.floor() || current.aliveNanos == Platform.FOREVER) {
+        if (workers(counts.get()) <= current.floor()) {
             return Platform.FOREVER;
         }
         long now = platform.nanoTime();

@@ -22,6 +22,15 @@ interface Platform {
         }
     }
 
+    /** Offers the core to other threads until a task is queued, for at most about {@code nanos} of real time. */
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it. Spinning instead keeps submitters off the core.
+    default void yieldWhileEmpty(TaskQueue queue, long nanos) {
+        long start = System.nanoTime();
+        do {
+            Thread.yield();
+        } while (queue.isEmpty() && System.nanoTime() - start < nanos);
+    }
+
     default void unpark(Thread thread) {
         LockSupport.unpark(thread);
     }

@@ -110,16 +110,26 @@ class EngineLincheckTest {
     }
 
     @Test
-    void submitWakesASecondSearcherBesideTheFirst() {
-        explore(new Sizes(2, 2, 1), 2, world -> {
+    void searcherWakesASuccessorAfterAShortTask() {
+        explore(new Sizes(2, 2, 0), 2, world -> {
             world.idleWorkers(2);
+            world.quick().submit();
+            world.settle();
             world.blocking().submit();
-            world.longTasks = true;
-            Task second = world.quick();
+            Task second = world.blocking();
             world.race(second::submit);
             check(second.started, "a task waits beside an idle worker");
-            world.longTasks = false;
-            world.quick().submit(); // Waking in a chain must still work.
+        });
+    }
+
+    @Test
+    void twoSearchersForOneTaskAgainstASubmit() {
+        explore(new Sizes(3, 3, 0), 2, world -> {
+            world.idleWorkers(3);
+            world.blocking().submit();
+            world.quick().submit();
+            world.race(world.blocking()::submit);
+            world.quick().submit(); // Waking must still work.
             world.settle();
         });
     }

@@ -44,9 +44,6 @@ final class LincheckWorld implements Platform, Engine.Host {
     private volatile boolean released;
     private volatile boolean abandoned;
 
-    /** Makes each submit wake a worker itself. */
-    volatile boolean longTasks;
-
     /** {@code lead} says which of the race's threads, in the order of their creation, goes first. */
     LincheckWorld(int lead, Consumer<PoolSpec.Draft> settings) {
         this.lead = lead;
@@ -55,11 +52,6 @@ final class LincheckWorld implements Platform, Engine.Host {
         draft.aliveNanos = ALIVE_NANOS;
         settings.accept(draft);
         engine = new Engine(new PoolSpec(PoolKind.EAGER, draft), Integer.MAX_VALUE, this, this);
-    }
-
-    @Override
-    public boolean tasksAreLong() {
-        return longTasks;
     }
 
     static void check(boolean holds, String otherwise) {

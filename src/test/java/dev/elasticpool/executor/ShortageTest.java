@@ -103,6 +103,7 @@ class ShortageTest {
         stage.settle();
         assertThat(reported).singleElement().isInstanceOf(OutOfMemoryError.class);
         assertThat(runs).hasValue(0);
+        assertThat(engine.startedWorkers()).isEmpty();
 
         heapFull.set(false);
         engine.replenish();

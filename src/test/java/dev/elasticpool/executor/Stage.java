@@ -27,9 +27,10 @@ final class Stage implements Platform {
     /** Close to the end of the range, so that every test that moves the clock also wraps it. */
     private static final long ORIGIN = Long.MAX_VALUE - 1_000;
 
-    /** Where a thread can be held: before it reads the clock, parks or unparks another, and as its park ends. */
+    /** Where a thread can be held: before it reads the clock, yields, parks or unparks another, and as its park ends. */
     enum Point {
         CLOCK,
+        YIELD,
         PARK,
         RESUME,
         UNPARK
@@ -194,6 +195,11 @@ final class Stage implements Platform {
             actor.lastReading = elapsed;
         });
         pass(Point.RESUME);
+    }
+
+    @Override
+    public void yieldWhileEmpty(TaskQueue queue, long nanos) {
+        pass(Point.YIELD);
     }
 
     @Override
