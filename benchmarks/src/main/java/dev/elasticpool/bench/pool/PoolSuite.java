@@ -26,10 +26,10 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** The pools alone, under JMH. Each round tries every pool in turn, so that a ratio compares neighbours in time. */
 public final class PoolSuite implements Suite {
     /** How long a trial is. A burst is a single shot, so its trials count shots instead of time. */
-    private record Effort(int forks, int warmUpMillis, int millis, int warmUpShots, int shots) {}
+    private record Effort(int rounds, int forks, int warmUpMillis, int millis, int warmUpShots, int shots) {}
 
     /** Loads and compiles each pool's code before the first round, where the trials share this JVM. */
-    private static final Effort PRIMING = new Effort(0, 50, 50, 1, 1);
+    private static final Effort PRIMING = new Effort(1, 0, 50, 50, 1, 1);
 
     @Override
     public List<String> rows() {
@@ -61,24 +61,28 @@ public final class PoolSuite implements Suite {
     private static Effort effort(Plan plan, Row row) {
         int shots = "warm".equals(row.parameters().get("history")) ? 15 : 5;
         int millis = row.benchmark() == RefusalBenchmark.class ? 150 : 450;
+        Effort brief = new Effort(plan.pick(1, 3, 21), 0, 200, millis, shots / 5, shots);
+        // Compiled code decides these two, so no pool may share it. The kernel decides the others, and its speed drifts
+        // from second to second, so they need many short rounds instead.
+        boolean forks = row.benchmark() == BatchBenchmark.class || row.benchmark() == RefusalBenchmark.class;
         return switch (plan.length()) {
             case SMOKE -> PRIMING;
-            case QUICK -> new Effort(0, 200, millis, shots / 5, shots);
-            case FULL -> new Effort(1, 4000, 4000, 10 * shots, 10 * shots);
+            case QUICK -> brief;
+            case FULL -> forks ? new Effort(7, 1, 4 * millis, 2 * millis, 0, 0) : brief;
         };
     }
 
     private static void run(Row row, List<String> pools, long tokens, Plan plan, Results results) throws IOException {
         Effort effort = effort(plan, row);
         Map<String, String> failures = new TreeMap<>();
-        if (plan.length() == Plan.Length.QUICK) {
+        if (effort != PRIMING && effort.forks() == 0) {
             results.progress(row.name() + ", warm-up");
             pools.forEach(pool -> trial(row, pool, tokens, PRIMING, failures));
         }
         List<Comparison> comparisons = row.readings().stream()
                 .map(reading -> new Comparison(reading.measure()))
                 .toList();
-        int rounds = plan.pick(1, 3, 5);
+        int rounds = effort.rounds();
         List<String> order = new ArrayList<>(pools);
         for (int round = 1; round <= rounds; round++) {
             for (String pool : order) {

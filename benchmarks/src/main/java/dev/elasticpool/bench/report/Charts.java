@@ -23,12 +23,12 @@ public final class Charts {
         text(16, 42, "start", subtitle);
     }
 
-    /** One bar for each median, in the map's order, with a whisker over its range. */
+    /** One bar for each median, in the map's order, with a whisker over its interval. */
     public static String bars(String title, String subtitle, Map<String, Spread> bars, Predicate<String> ours) {
         Charts chart = new Charts(70 + 24 * bars.size(), title, subtitle);
         double most = bars.values().stream()
                 .filter(bar -> !bar.isEmpty())
-                .mapToDouble(Spread::max)
+                .mapToDouble(Spread::high)
                 .reduce(Double.MIN_NORMAL, Math::max);
         double left = 120;
         double scale = (WIDTH - left - 90) / most;
@@ -42,8 +42,8 @@ public final class Charts {
                 chart.add(
                         "<rect x='%.0f' y='%d' width='%.1f' height='18' fill='%s'/>",
                         left, top, bar.median() * scale, ours.test(entry.getKey()) ? OURS : OTHERS);
-                chart.line(left + bar.min() * scale, top + 9, left + bar.max() * scale, top + 9, "#222222");
-                chart.text(left + bar.max() * scale + 6, top + 13, "start", Spread.format(bar.median()));
+                chart.line(left + bar.low() * scale, top + 9, left + bar.high() * scale, top + 9, "#222222");
+                chart.text(left + bar.high() * scale + 6, top + 13, "start", Spread.format(bar.median()));
             }
             top += 24;
         }

@@ -29,7 +29,7 @@ public final class Comparison {
     /** Saves the chart, and returns it and the tables as Markdown. */
     public String render(Results results) throws IOException {
         Map<String, Spread> ranked = new LinkedHashMap<>();
-        Table table = new Table("Pool", measure.unit() + ": median (range)", "eager / this pool");
+        Table table = new Table("Pool", measure.unit() + ": median (95% interval)", "eager / this pool");
         for (String pool : ranking()) {
             ranked.put(pool, spread(pool));
             long failed =
@@ -40,7 +40,7 @@ public final class Comparison {
             table.row(OURS.contains(pool) ? "**" + pool + "**" : pool, spread(pool) + note, ratio("eager", pool));
         }
         String subtitle = measure.unit() + (measure.moreIsBetter() ? "; more" : "; less")
-                + " is better. Median and range of the rounds, JDK "
+                + " is better. Median of the rounds, and its 95% interval, JDK "
                 + Runtime.version().feature() + ".";
         String svg = Charts.bars(measure.title(), subtitle, ranked, OURS::contains);
         return "### " + measure.title() + "\n\n" + table + goals()
@@ -48,7 +48,7 @@ public final class Comparison {
     }
 
     private String goals() {
-        Table table = new Table("Comparison", "Median (range)", "Wanted", "Result");
+        Table table = new Table("Comparison", "Median (95% interval)", "Wanted", "Result");
         String bestPeer = ranking().stream()
                 .filter(pool -> !OURS.contains(pool) && !pool.equals(NO_POOL))
                 .findFirst()

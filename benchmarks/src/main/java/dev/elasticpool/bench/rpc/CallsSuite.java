@@ -77,8 +77,8 @@ public final class CallsSuite implements Suite {
             throws IOException, InterruptedException {
         List<Comparison> comparisons =
                 measures(row).stream().map(Comparison::new).toList();
-        int rounds = plan.pick(1, 3, 7);
-        int millis = plan.pick(100, 700, 4000);
+        int rounds = plan.pick(1, 3, 15);
+        int millis = plan.pick(100, 700, 800);
         List<String> order = new ArrayList<>(callers.keySet());
         for (int round = 1; round <= rounds; round++) {
             for (String pool : order) {
