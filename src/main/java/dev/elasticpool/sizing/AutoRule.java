@@ -18,9 +18,6 @@ public final class AutoRule implements SizingRule {
     private static final int OPEN = Integer.MAX_VALUE;
     private static final long INTERVAL_NANOS = MILLISECONDS.toNanos(100);
 
-    /** A sample this many times the usual length spans a pause of the JVM, and would read as lost throughput. */
-    private static final int PAUSE = 2;
-
     /** The least time without a finished task that counts as a stall. Slow handlers get two run times. */
     private static final long STALL_NANOS = MILLISECONDS.toNanos(300);
 
@@ -75,10 +72,6 @@ public final class AutoRule implements SizingRule {
     private double quickestNanos = Double.MAX_VALUE;
     private Window window = new Window();
     private Window recent = new Window();
-    private boolean wasSteady;
-    private long usualNanos = INTERVAL_NANOS;
-    private long silentNanos;
-    private long calmNanos;
     private int saturatedWindows;
 
     /** The running mean of {@link Window#dispersion()}, or 0 before an overload's first window. */
@@ -90,6 +83,7 @@ public final class AutoRule implements SizingRule {
     /** Whether the last window was far below (-1) or above (1) the throughput, and awaits a second. */
     private int lastShift;
 
+    private final Saturation saturation = new Saturation(INTERVAL_NANOS);
     private final Rest cuts = new Rest(LONGEST_CUT_REST);
     private final Rest raises = new Rest(LONGEST_RAISE_REST);
 
@@ -105,24 +99,18 @@ public final class AutoRule implements SizingRule {
             trackQuickest(sample);
         }
         int current = sample.clamp(limit);
-        // A sample counts only if the pool was saturated, and at its limit, at both ends.
-        boolean steady = sample.isSaturated() && sample.running <= current;
-        boolean counts = steady && wasSteady && sample.nanos < PAUSE * usualNanos;
-        usualNanos += (Math.min(sample.nanos, PAUSE * usualNanos) - usualNanos) / SMOOTHING;
-        wasSteady = steady;
-        // By the nominal interval, so that a pause is not taken for a stall.
-        silentNanos = sample.waiting > 0 && sample.finished() == 0 ? silentNanos + INTERVAL_NANOS : 0;
-        calmNanos = counts ? 0 : calmNanos + sample.nanos;
+        boolean counts = saturation.accept(sample, current);
+        long calmNanos = sample.isSaturated() ? 0 : saturation.calmNanos();
         if (!sample.isSaturated()) {
             saturatedWindows = 0;
         }
-        if (calmNanos >= LONG_WINDOW_NANOS && !sample.isSaturated()) {
+        if (calmNanos >= LONG_WINDOW_NANOS) {
             raises.skip(); // The next load may be of another kind, and healthy.
         }
 
-        if (limit != OPEN && silentNanos >= Math.max(STALL_NANOS, (long) (2 * runNanos))) {
+        if (limit != OPEN && saturation.silentNanos() >= Math.max(STALL_NANOS, (long) (2 * runNanos))) {
             open("open: tasks waited and none finished");
-        } else if (calmNanos >= CALM_NANOS && !sample.isSaturated()) {
+        } else if (calmNanos >= CALM_NANOS) {
             open("open: the overload ended");
         } else if (counts) {
             window.add(sample);
@@ -267,7 +255,7 @@ public final class AutoRule implements SizingRule {
     private void set(int next, Sample bounds, String why) {
         limit = next >= bounds.ceiling ? OPEN : next;
         reason = why;
-        wasSteady = false;
+        saturation.limitMoved();
         settled = false;
     }
 
@@ -281,7 +269,7 @@ public final class AutoRule implements SizingRule {
         dispersion = 0;
         settled = false;
         window = new Window();
-        wasSteady = false;
+        saturation.limitMoved();
     }
 
     @Override
@@ -297,37 +285,5 @@ public final class AutoRule implements SizingRule {
     @Override
     public boolean isAtRest(Sample idle) {
         return limit == OPEN && beforeTrial == 0;
-    }
-
-    /** Counts windows until the next trial of one kind. Each failure doubles the wait. */
-    private static final class Rest {
-        private final int longest;
-        private int length;
-        private int left;
-
-        Rest(int longest) {
-            this.longest = longest;
-        }
-
-        void succeeded() {
-            length = 0;
-            left = 0;
-        }
-
-        /** Makes one trial due. If it fails, the wait goes on growing. */
-        void skip() {
-            left = 0;
-        }
-
-        void failed() {
-            length = Math.min(longest, Math.max(2, 2 * length));
-            left = length;
-        }
-
-        /** Counts one window, and returns whether a trial is due. */
-        boolean tick() {
-            left = Math.max(0, left - 1);
-            return left == 0;
-        }
     }
 }
