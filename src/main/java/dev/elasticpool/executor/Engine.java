@@ -35,13 +35,14 @@ final class Engine {
      * 4. If there is work for an idle worker, some worker is searching. A searcher has been woken and has not yet
      *    found a task. While there is one, submitters need wake nobody; in return it passes the duty on before it runs a
      *    task, parks or leaves. So a burst of short tasks wakes a few threads, and a burst of blocking ones wakes all
-     *    that it needs.
+     *    that it needs, several at a time.
      *
      * Rule 4 rests on one pattern: write your own fact (a task queued, a worker idle, a search over, a limit changed),
      * then call wake(), which reads all the others. Of two racing writers, at least one sees both facts.
      *
      * Must not be assumed: that a woken worker finds a task (a running one may take it first), that a counted task is
-     * in the queue yet, or that a counted worker has a thread yet.
+     * in the queue yet, that a counted worker has a thread yet, or that a worker with no task is on the idle stack.
+     * Like the JDK's pools, the engine does not survive a StackOverflowError in the middle of waking a worker.
      */
 
     /** What the engine needs from the pool around it. */
@@ -65,8 +66,8 @@ final class Engine {
     /** The shortest idle time. With a keep-alive of zero, a worker that may not leave yet would otherwise spin. */
     static final long MIN_IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
-    /** Enough to overlap the delays of waking. As many may find nothing at the end of a burst. */
-    private static final int MOST_SEARCHERS = 8;
+    /** Enough to overlap the delays of waking. No more, since a later task may have to wait for the slowest of them. */
+    private static final int MOST_SEARCHERS = 4;
 
     /** After this many tasks with no pause, more are likely at once, and a worker lingers before it parks. */
     static final int BUSY_STREAK = 16;
@@ -94,8 +95,8 @@ final class Engine {
     /** The limit that a sizing rule asks for. The spec's bounds beat it. */
     private volatile int wantedLimit;
 
-    /** Whether a task has ended since a searcher last found one. Only a hint: either value is correct. */
-    private volatile boolean taskEnded;
+    /** The last searcher to find a task, until that task ends. Only a hint of blocking: any value is correct. */
+    private volatile @Nullable Worker lastFinder;
 
     /** Kept by aggressive pools only, to within {@link #MIN_IDLE_NANOS}. */
     private volatile long lastSubmitAt;
@@ -239,13 +240,14 @@ final class Engine {
     }
 
     /** Follows a search that found a task. Each link of a chain costs a wake-up's delay, so tasks that block fork it. */
-    private void wakeSuccessors() {
-        if (taskEnded) {
-            taskEnded = false;
-            wake();
+    private void wakeSuccessors(Worker finder) {
+        boolean tasksBlock = lastFinder != null;
+        lastFinder = finder;
+        if (tasksBlock) {
+            addSearcher(MOST_SEARCHERS);
+            addSearcher(MOST_SEARCHERS);
         } else {
-            addSearcher(MOST_SEARCHERS);
-            addSearcher(MOST_SEARCHERS);
+            wake();
         }
     }
 
@@ -311,20 +313,13 @@ final class Engine {
 
     /** Returns once this worker has been counted out. */
     private void serve(Worker worker) {
-        int streak = 0;
         while (!retireAsSurplus()) {
             Node node = queue.poll();
             if (node != null) {
                 run(worker, node);
-                streak++;
-                continue;
-            }
-            if (streak >= BUSY_STREAK) {
-                platform.yieldWhileEmpty(queue, LINGER_NANOS); // Not as a searcher: it may be off its core for long.
-            } else if (!awaitWake(worker) && retireAsExpired()) {
+            } else if (!linger(worker) && !awaitWake(worker) && retireAsExpired()) {
                 return;
             }
-            streak = 0;
         }
     }
 
@@ -336,7 +331,7 @@ final class Engine {
         try {
             if (worker.searching) {
                 endSearch(worker);
-                wakeSuccessors(); // Before the task, which may block for ever.
+                wakeSuccessors(worker); // Before the task, which may block for ever.
             }
             // Drop the last task's interrupt, but not one from stop(), which sets its flag first.
             Thread.interrupted();
@@ -347,12 +342,26 @@ final class Engine {
         } finally {
             counts.addAndGet(-ONE_TASK);
         }
-        if (!taskEnded) {
-            taskEnded = true;
+        worker.streak++;
+        if (lastFinder == worker) {
+            lastFinder = null;
         }
     }
 
-    /** Parks on the idle stack. Returns true as the new searcher, or false after the keep-alive. */
+    /**
+     * Ends a streak of tasks, and if it was long, waits a moment for more. A yield can cost a whole time slice on a
+     * crowded host, so the worker does not count as a searcher, and lingers only if another is there to be woken.
+     */
+    private boolean linger(Worker worker) {
+        boolean pays = worker.streak >= BUSY_STREAK && !idle.isEmpty();
+        worker.streak = 0;
+        if (pays) {
+            platform.yieldWhileEmpty(queue, LINGER_NANOS);
+        }
+        return pays;
+    }
+
+    /** Parks on the idle stack. Returns true as a searcher, or false after the keep-alive. */
     private boolean awaitWake(Worker worker) {
         long idleSince = platform.nanoTime();
         worker.woken = false;

@@ -9,4 +9,7 @@ final class Worker {
 
     /** Whether this worker is counted among the engine's searchers. Touched by its own thread alone. */
     boolean searching;
+
+    /** The tasks run since this worker last found the queue empty. Touched by its own thread alone. */
+    long streak;
 }

@@ -13,6 +13,9 @@ public final class AutoRule implements SizingRule {
      * threads whose downstream has slowed. The first needs fewer threads and the second more. Only an experiment tells
      * them apart, so every change is a trial: move the limit, measure one window, and keep or undo it. Run times only
      * choose when to try and how far; throughput alone decides.
+     *
+     * The cycle: accept() gathers samples into a window. Between trials, observe() reads it and may start one; during a
+     * trial, judgeCut() or judgeRaise() goes further or restores the limit. A stall or a long calm leads to open().
      */
 
     private static final int OPEN = Integer.MAX_VALUE;
@@ -78,7 +81,7 @@ public final class AutoRule implements SizingRule {
     private double dispersion;
 
     /** Whether a window has been dropped since the limit last moved. */
-    private boolean settled;
+    private boolean droppedWindow;
 
     /** Whether the last window was far below (-1) or above (1) the throughput, and awaits a second. */
     private int lastShift;
@@ -99,20 +102,20 @@ public final class AutoRule implements SizingRule {
             trackQuickest(sample);
         }
         int current = sample.clamp(limit);
-        boolean counts = saturation.accept(sample, current);
+        boolean usable = saturation.accept(sample, current);
         long calmNanos = sample.isSaturated() ? 0 : saturation.calmNanos();
         if (!sample.isSaturated()) {
             saturatedWindows = 0;
         }
         if (calmNanos >= LONG_WINDOW_NANOS) {
-            raises.skip(); // The next load may be of another kind, and healthy.
+            raises.makeDue(); // The next load may be of another kind, and healthy.
         }
 
         if (limit != OPEN && saturation.silentNanos() >= Math.max(STALL_NANOS, (long) (2 * runNanos))) {
             open("open: tasks waited and none finished");
         } else if (calmNanos >= CALM_NANOS) {
             open("open: the overload ended");
-        } else if (counts) {
+        } else if (usable) {
             window.add(sample);
             if (isComplete(current)) {
                 endWindow(current, sample);
@@ -161,8 +164,8 @@ public final class AutoRule implements SizingRule {
         Window full = window;
         window = new Window();
         dispersion += (full.dispersion() - dispersion) / (dispersion == 0 ? 1 : SMOOTHING);
-        if (isErratic() && !settled && full.busyThreads() < ACCOUNTED * current) {
-            settled = true; // The quick tasks finish first, and flatter this window.
+        if (isErratic() && !droppedWindow && full.busyThreads() < ACCOUNTED * current) {
+            droppedWindow = true; // The quick tasks finish first, and flatter this window.
         } else {
             decide(full, current, bounds);
         }
@@ -178,19 +181,31 @@ public final class AutoRule implements SizingRule {
         }
         // How much of the change in threads the throughput followed: 1 if threads are the bottleneck, 0 if not.
         double followed = (full.throughput() / throughput - 1) / ((double) current / before - 1);
-        if (current < before && followed < FOLLOWS) {
+        if (current < before) {
+            judgeCut(full, followed, before, current, bounds);
+        } else {
+            judgeRaise(full, followed, before, current, bounds);
+        }
+    }
+
+    private void judgeCut(Window full, double followed, int before, int current, Sample bounds) {
+        if (followed < FOLLOWS) {
             cuts.succeeded();
             throughput = Math.max(throughput, (throughput + full.throughput()) / 2);
             runNanos = full.meanRunNanos();
             // Stride towards twice the threads that the quickest run time would need, and step from there.
             double stride = Math.max(current / 3.0, 2 * throughput * quickestNanos / 1e9);
             tryLimit(Math.min(stride, current * (1 - STEP)), current, bounds, "lowered: throughput held with fewer");
-        } else if (current < before) {
+        } else {
             cuts.failed();
             // The work may really have become slower.
             quickestNanos = Math.min(runNanos, quickestNanos * (followed > CLEARLY_FOLLOWS ? 4 : 2));
             set(before, bounds, "restored: fewer threads served less");
-        } else if (followed > FOLLOWS) {
+        }
+    }
+
+    private void judgeRaise(Window full, double followed, int before, int current, Sample bounds) {
+        if (followed > FOLLOWS) {
             raises.succeeded();
             throughput = full.throughput();
             runNanos = full.meanRunNanos();
@@ -200,7 +215,7 @@ public final class AutoRule implements SizingRule {
             if (followed < -FOLLOWS && !isErratic()) {
                 // The work became slower during the trial, which so proved nothing.
                 throughput = full.throughput();
-                raises.skip();
+                raises.makeDue();
             }
             set(before, bounds, "restored: more threads served no more");
         }
@@ -217,12 +232,12 @@ public final class AutoRule implements SizingRule {
         lastShift = 0;
         if (shift != 0) {
             throughput = full.throughput();
-            cuts.skip();
-            raises.skip();
+            cuts.makeDue();
+            raises.makeDue();
         } else if (!isErratic() && full.throughput() < throughput * (1 - 3 * Math.max(PRECISION, full.noise()))) {
             // A smaller fall, but beyond the noise: a raise must not be held to the old throughput.
             throughput = full.throughput();
-            raises.skip();
+            raises.makeDue();
         } else {
             throughput += (full.throughput() - throughput) / SMOOTHING;
         }
@@ -256,7 +271,7 @@ public final class AutoRule implements SizingRule {
         limit = next >= bounds.ceiling ? OPEN : next;
         reason = why;
         saturation.limitMoved();
-        settled = false;
+        droppedWindow = false;
     }
 
     private void open(String why) {
@@ -267,7 +282,7 @@ public final class AutoRule implements SizingRule {
         beforeTrial = 0;
         throughput = 0;
         dispersion = 0;
-        settled = false;
+        droppedWindow = false;
         window = new Window();
         saturation.limitMoved();
     }

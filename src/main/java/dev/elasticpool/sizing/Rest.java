@@ -16,7 +16,7 @@ final class Rest {
     }
 
     /** Makes one trial due. If it fails, the wait goes on growing. */
-    void skip() {
+    void makeDue() {
         left = 0;
     }
 

@@ -22,13 +22,13 @@ final class Saturation {
     /** Returns whether the sample measures capacity: the pool was saturated, and within its limit, at both ends. */
     boolean accept(Sample sample, int limit) {
         boolean steady = sample.isSaturated() && sample.running <= limit;
-        boolean counts = steady && wasSteady && sample.nanos < PAUSE * usualNanos;
+        boolean usable = steady && wasSteady && sample.nanos < PAUSE * usualNanos;
         usualNanos += (Math.min(sample.nanos, PAUSE * usualNanos) - usualNanos) / SMOOTHING;
         wasSteady = steady;
         // By the nominal interval, so that a pause is not taken for a stall.
         silentNanos = sample.waiting > 0 && sample.finished() == 0 ? silentNanos + intervalNanos : 0;
-        calmNanos = counts ? 0 : calmNanos + sample.nanos;
-        return counts;
+        calmNanos = usable ? 0 : calmNanos + sample.nanos;
+        return usable;
     }
 
     /** Discounts the next sample, which begins under another limit. */

@@ -110,22 +110,11 @@ class EngineLincheckTest {
     }
 
     @Test
-    void searcherWakesASuccessorAfterAShortTask() {
-        explore(new Sizes(2, 2, 0), 2, world -> {
-            world.idleWorkers(2);
-            world.quick().submit();
-            world.settle();
+    void forkedSearchersAgainstASubmit() {
+        explore(new Sizes(4, 4, 0), 2, world -> {
+            world.idleWorkers(4);
             world.blocking().submit();
-            Task second = world.blocking();
-            world.race(second::submit);
-            check(second.started, "a task waits beside an idle worker");
-        });
-    }
-
-    @Test
-    void twoSearchersForOneTaskAgainstASubmit() {
-        explore(new Sizes(3, 3, 0), 2, world -> {
-            world.idleWorkers(3);
+            world.settle(); // Its worker stays blocked, so the next searcher forks.
             world.blocking().submit();
             world.quick().submit();
             world.race(world.blocking()::submit);

@@ -8,9 +8,12 @@ import dev.elasticpool.executor.Stage.Gate;
 import dev.elasticpool.executor.Stage.Point;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How many workers wake at a time, and when one lingers before it parks. */
 class WakePaceTest {
@@ -28,34 +31,47 @@ class WakePaceTest {
         return gates.stream().mapToInt(Gate::arrivals).sum();
     }
 
-    /** Has one worker run that many tasks with no pause. Returns the gate that holds it if it then lingers. */
+    /**
+     * Has one worker run that many tasks with no pause, and find the other, if any, idle at the end. Returns the gate
+     * that holds it if it then lingers.
+     */
     private Gate runInARow(ElasticExecutor pool, int tasks) {
+        Gate other = pool.getMaximumPoolSize() > 1 ? rig.occupy(pool, 1) : stage.gate();
         Gate first = rig.occupy(pool, 1);
-        submitMany(pool, tasks - 1, NOTHING);
-        stage.settle();
-        Gate lingering = rig.trapWorker(Point.YIELD);
+        Gate last = stage.gate();
+        submitMany(pool, tasks - 2, NOTHING);
+        pool.execute(last);
         rig.open(first);
+        rig.open(other);
+        Gate lingering = rig.trapWorker(Point.YIELD);
+        rig.open(last);
         return lingering;
     }
 
-    @Test
-    void blockingTasksForkTheChainUpToEightSearchers() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void blockingTasksForkTheChainUpToFourSearchers(boolean olderTasksEnd) {
         ElasticExecutor pool = rig.staged(PoolKind.EAGER, 30, 0);
         rig.warm(pool, 30);
-        List<Gate> wakes = trapWakes(30);
-        submitMany(pool, 30, stage.gate());
+        List<Gate> older = Stream.generate(() -> rig.occupy(pool, 1)).limit(7).toList();
+        rig.warm(pool, 1);
+        List<Gate> wakes = trapWakes(23);
+        submitMany(pool, 23, stage.gate());
 
         List<Integer> searchers = new ArrayList<>();
-        for (int started = 0; started < 11; started++) {
+        for (int started = 0; started < older.size(); started++) {
+            if (olderTasksEnd) {
+                older.get(started).open();
+            }
             stage.settle();
             searchers.add(arrivals(wakes) - started);
-            wakes.get(started).open();
+            rig.open(wakes.get(started));
         }
-        assertThat(searchers).containsExactly(1, 1, 2, 3, 4, 5, 6, 7, 8, 8, 8);
+        assertThat(searchers).containsExactly(1, 1, 2, 3, 4, 4, 4);
     }
 
     @Test
-    void theChainStaysSingleWhileTasksEnd() {
+    void theChainStaysSingleWhileSearchersFindShortTasks() {
         ElasticExecutor pool = rig.staged(PoolKind.EAGER, 30, 0);
         rig.warm(pool, 30);
         List<Gate> wakes = trapWakes(30);
@@ -74,7 +90,7 @@ class WakePaceTest {
 
     @Test
     void aWorkerLingersOnceAfterABusyStreakAndThenParks() {
-        ElasticExecutor pool = rig.staged(PoolKind.EAGER, 1, 100);
+        ElasticExecutor pool = rig.staged(PoolKind.EAGER, 2, 100);
         Gate lingering = runInARow(pool, Engine.BUSY_STREAK);
         assertThat(lingering.arrivals()).isOne();
 
@@ -85,18 +101,36 @@ class WakePaceTest {
 
     @Test
     void shorterStreaksDoNotAddUp() {
-        ElasticExecutor pool = rig.staged(PoolKind.EAGER, 1, 100);
+        ElasticExecutor pool = rig.staged(PoolKind.EAGER, 2, 100);
         Gate lingering = runInARow(pool, Engine.BUSY_STREAK - 1);
-        runInARow(pool, Engine.BUSY_STREAK - 1);
+        for (int i = 0; i < Engine.BUSY_STREAK; i++) {
+            rig.warm(pool, 1);
+        }
         assertThat(lingering.arrivals()).isZero();
     }
 
     @Test
-    void aTaskDoesNotWaitForALingeringWorkerBesideAnIdleOne() {
+    void theOnlyFreeWorkerDoesNotLinger() {
+        ElasticExecutor pool = rig.staged(PoolKind.EAGER, 1, 100);
+        assertThat(runInARow(pool, Engine.BUSY_STREAK).arrivals()).isZero();
+    }
+
+    @Test
+    void aSearcherThatFindsOnlyRemovedTasksDoesNotLinger() {
         ElasticExecutor pool = rig.staged(PoolKind.EAGER, 2, 100);
-        Gate other = rig.occupy(pool, 1);
+        rig.warm(pool, 2);
+        Gate woken = rig.trapWorker(Point.RESUME);
+        submitMany(pool, Engine.BUSY_STREAK, NOTHING);
+        pool.engine.queued(Engine.BUSY_STREAK).forEach(pool.engine::withdraw);
+        Gate lingering = rig.trapWorker(Point.YIELD);
+        rig.open(woken);
+        assertThat(lingering.arrivals()).isZero();
+    }
+
+    @Test
+    void aTaskDoesNotWaitForALingeringWorker() {
+        ElasticExecutor pool = rig.staged(PoolKind.EAGER, 2, 100);
         runInARow(pool, Engine.BUSY_STREAK).awaitArrivals(1);
-        rig.open(other);
 
         Gate task = stage.gate();
         pool.execute(task);
@@ -106,12 +140,14 @@ class WakePaceTest {
 
     @Test
     void aLingeringWorkerRunsWhatCameMeanwhileAndSeesAShutdown() {
-        ElasticExecutor pool = rig.staged(PoolKind.EAGER, 1, 100);
+        ElasticExecutor pool = rig.staged(PoolKind.EAGER, 2, 100);
         Gate lingering = runInARow(pool, Engine.BUSY_STREAK);
-        pool.execute(NOTHING);
+        Gate other = rig.occupy(pool, 1);
+        Future<?> task = pool.submit(NOTHING);
         pool.shutdown();
         rig.open(lingering);
-        assertThat(pool.getCompletedTaskCount()).isEqualTo(Engine.BUSY_STREAK + 1);
+        assertThat(task).isDone();
+        rig.open(other);
         assertThat(pool.isTerminated()).isTrue();
     }
 }
