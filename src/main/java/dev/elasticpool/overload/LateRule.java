@@ -24,6 +24,9 @@ public final class LateRule {
     /** The mean run time follows about this many calls. */
     private static final int SMOOTHING = 16;
 
+    /** A method's least run time rises by this fraction of the gap with each slower call. */
+    private static final int RISE_DIVISOR = 16;
+
     private volatile boolean standing;
     private volatile long standingSince;
     private volatile long meanRunNanos;
@@ -42,6 +45,11 @@ public final class LateRule {
     public void served(long runNanos) {
         long mean = meanRunNanos;
         meanRunNanos = mean == 0 ? runNanos : mean + (runNanos - mean) / SMOOTHING;
+    }
+
+    /** Returns a method's least run time after one more call: it falls at once, and rises slowly. */
+    public static long nextLeastRun(long leastNanos, long runNanos) {
+        return runNanos < leastNanos ? runNanos : leastNanos + (runNanos - leastNanos) / RISE_DIVISOR;
     }
 
     /** Judges a call that has {@link #started}. {@code leastRunNanos} is the quickest that its method lately ran. */

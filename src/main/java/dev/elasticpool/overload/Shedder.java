@@ -25,9 +25,6 @@ public final class Shedder {
     private static final Logger LOG = LoggerFactory.getLogger(Shedder.class);
     private static final Map<ElasticExecutor, Shedder> OF_POOL = new ConcurrentHashMap<>();
 
-    /** A method's least run time falls at once, and rises by this fraction of the gap with each slower call. */
-    private static final int RISE_DIVISOR = 16;
-
     private final ElasticExecutor pool;
     private final LateRule rule = new LateRule();
     private final Map<String, Service> services = new ConcurrentHashMap<>();
@@ -120,7 +117,7 @@ public final class Shedder {
             long ran = System.nanoTime() - start;
             rule.served(ran);
             if (leastRun != null) {
-                leastRun.updateAndGet(least -> ran < least ? ran : least + (ran - least) / RISE_DIVISOR);
+                leastRun.updateAndGet(least -> LateRule.nextLeastRun(least, ran));
             }
         }
     }

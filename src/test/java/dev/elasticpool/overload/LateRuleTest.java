@@ -49,6 +49,12 @@ class LateRuleTest {
     }
 
     @Test
+    void theLeastRunTimeFallsAtOnceAndRisesSlowly() {
+        assertThat(LateRule.nextLeastRun(80 * MS, 10 * MS)).isEqualTo(10 * MS);
+        assertThat(LateRule.nextLeastRun(80 * MS, 240 * MS)).isEqualTo(90 * MS);
+    }
+
+    @Test
     void aQueueThatDrainedStartsAfresh() {
         isShed(10, 10, 2);
         isShed(600, 50, 0);

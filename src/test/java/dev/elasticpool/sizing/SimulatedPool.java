@@ -33,8 +33,6 @@ final class SimulatedPool {
     private boolean dispatching;
     private Sample sample = new Sample();
     private long sampledAt;
-
-    /** Estimated as the shedding filter does: it falls at once, and rises slowly. */
     private long leastRun;
 
     /** Equal bounds make a pool of fixed size. */
@@ -111,7 +109,7 @@ final class SimulatedPool {
         sample.served++;
         sample.runNanos += nanos;
         late.served(nanos);
-        leastRun = nanos < leastRun ? nanos : leastRun + (nanos - leastRun) / 16;
+        leastRun = LateRule.nextLeastRun(leastRun, nanos);
     }
 
     private void takeSample() {
