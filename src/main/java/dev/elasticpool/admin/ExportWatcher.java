@@ -13,6 +13,7 @@ import org.apache.dubbo.rpc.Exporter;
 import org.apache.dubbo.rpc.Invoker;
 import org.apache.dubbo.rpc.Protocol;
 import org.apache.dubbo.rpc.ProtocolServer;
+import org.apache.dubbo.rpc.protocol.InvokerWrapper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +61,16 @@ public final class ExportWatcher implements Protocol {
         if (own instanceof ElasticExecutor) {
             Pools.adopt((ElasticExecutor) own, export);
         }
-        if (kind != null) {
+        if (own == null && CONFIGURED.get() != null) {
+            try {
+                export.checkRulesForBuilding();
+            } catch (IllegalArgumentException bad) {
+                LOG.error("The pool of port " + url.getPort() + " ignored a change by a rule: " + bad.getMessage());
+                return new KeptExporter<>(
+                        exportOnPort(new InvokerWrapper<>(invoker, export.withoutPoolRules())), invoker);
+            }
+        }
+        if (kind != null && !export.ruleNamesPool()) {
             Settings.check(kind, export.configured); // Before the port opens.
         }
         Exporter<T> exporter = Pools.during(export, () -> exportOrKeep(invoker));

@@ -4,7 +4,8 @@ import org.apache.dubbo.rpc.Exporter;
 import org.apache.dubbo.rpc.Invoker;
 
 /**
- * Stands for a Triple service's export under a new rule, by way of its earlier export.
+ * Stands for a service's export under a rule, by way of an export made without that rule: because the rule is bad and
+ * would have stopped start-up, or because Dubbo failed to export the service again.
  *
  * <p>Dubbo 3.3 cannot export a Triple service again if it has a group or a version: it routes the path to the new
  * invoker, and then throws because the path was taken. That would keep the rule from this service's pool and from every

@@ -9,11 +9,13 @@ import dev.elasticpool.executor.PoolSpec;
 import dev.elasticpool.executor.Text;
 import dev.elasticpool.overload.Shedder;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.dubbo.common.URL;
 import org.apache.dubbo.common.logger.Logger;
 import org.apache.dubbo.common.logger.LoggerFactory;
@@ -28,6 +30,7 @@ final class ManagedPool {
     private static final Logger LOG = LoggerFactory.getLogger(ManagedPool.class);
     private static final String RULE = "a rule";
     private static final String COMMAND = "the threadpool command";
+    private static final String SETTER = "a setter";
 
     final String id;
     final ElasticExecutor executor;
@@ -82,11 +85,13 @@ final class ManagedPool {
     }
 
     synchronized void exported(Export export) {
-        if (rules.last(export.merged) == null) {
+        Export last = rules.last(export.merged);
+        if (last == null) {
+            last = export.unruled();
             addService(export);
         }
         try {
-            applyRules(export);
+            applyRules(last, export);
             lastBadRule = "";
         } catch (IllegalArgumentException bad) {
             if (!lastBadRule.equals(bad.getMessage())) {
@@ -103,16 +108,17 @@ final class ManagedPool {
     }
 
     private void addService(Export export) {
-        rules.accept(new Export(export.type, export.configured, export.configured));
+        rules.accept(export.unruled());
         shedder.putService(export.serviceKey(), export.type, ShedSettings.read(export.configured));
         if (Export.ownExecutor(export.configured) != null) {
             return; // Its sizes came from its builder, and those in the URL are the port's.
         }
-        PoolSpec wanted = export.kind() == kind() ? Settings.of(kind(), export.configured) : null;
+        boolean sameKind = export.kind() == kind() || export.unruled().kind() == kind();
+        PoolSpec wanted = sameKind ? Settings.of(kind(), export.configured) : null;
         if (wanted != null && provisional) {
             startUp = wanted;
             ruled = wanted;
-            change("service " + export.serviceName(), () -> set(Settings.all(wanted)));
+            change("service " + export.serviceName(), () -> restore(wanted), Collections::emptyList);
         } else if (wanted == null || !Settings.inForce(wanted).equals(Settings.inForce(startUp))) {
             LOG.warn("The pool settings of service " + export.serviceName() + " (threadpool="
                     + Text.printable(export.poolName()) + (wanted == null ? "" : ", " + list(Settings.inForce(wanted)))
@@ -122,41 +128,50 @@ final class ManagedPool {
         provisional = false;
     }
 
-    private void applyRules(Export export) {
+    private void applyRules(Export last, Export export) {
         PoolSpec next = Settings.apply(startUp, rules.valuesWith(export));
         ShedSettings shedding = ShedSettings.read(export.merged);
-        Export last = rules.last(export.merged);
-        if (last != null && export.kind() != kind() && !export.poolName().equals(last.poolName())) {
-            throw PoolSpec.invalid("threadpool", export.poolName(), kind().label() + " until the provider restarts");
+        if (export.ruleNamesPool() && export.kind() != kind()) {
+            throw PoolSpec.invalid(
+                    Export.POOL_NAME, export.poolName(), kind().label() + " until the provider restarts");
         }
-        String shedBefore = ShedSettings.read(last == null ? export.configured : last.merged)
-                .describe();
+        change(RULE, () -> follow(next), () -> switchService(last, export, shedding));
+        rules.accept(export);
+    }
 
-        Map<String, String> changed = Settings.all(next);
-        changed.entrySet().removeAll(Settings.all(ruled).entrySet());
-        Map<String, String> before = Settings.all(PoolControl.spec(executor));
+    /** Applies only what the rules have altered, so that other keys keep the values set by hand. */
+    private void follow(PoolSpec next) {
+        Map<String, String> altered = Settings.all(next);
+        altered.entrySet().removeAll(Settings.all(ruled).entrySet());
         try {
-            set(changed);
+            set(altered);
         } catch (IllegalArgumentException clash) {
-            set(Settings.all(next)); // The rule is sound, and newer than the change by hand that it clashes with.
+            restore(next); // The rule is sound, and newer than the change by hand that it clashes with.
         }
         ruled = next;
-        rules.accept(export);
+    }
 
-        List<String> changes = differences(before, Settings.all(PoolControl.spec(executor)));
-        if (!shedding.describe().equals(shedBefore)) {
-            shedder.setPoolWide(null);
-            shedder.putService(export.serviceKey(), export.type, shedding);
-            changes.add("shed-late " + shedBefore + " -> " + shedding.describe() + " for " + export.serviceName());
+    private List<String> switchService(Export last, Export export, ShedSettings shedding) {
+        String before = ShedSettings.read(last.merged).describe();
+        if (before.equals(shedding.describe())) {
+            return Collections.emptyList();
         }
-        logChanges(RULE, changes);
+        shedder.setPoolWide(null);
+        shedder.putService(export.serviceKey(), export.type, shedding);
+        return difference(ShedSettings.KEY, before, shedding.describe() + " for " + export.serviceName());
+    }
+
+    private List<String> switchPool(@Nullable Boolean on) {
+        String before = shedder.describe();
+        shedder.setPoolWide(on);
+        return difference(ShedSettings.KEY, before, shedder.describe());
     }
 
     /** Applies the command's values, or throws {@link IllegalArgumentException} and changes nothing. */
     synchronized List<String> command(Map<String, String> values) {
-        Map<String, String> sizes = new LinkedHashMap<>(values);
-        String shedLate = sizes.remove(ShedSettings.KEY);
-        return change(COMMAND, () -> {
+        return byHand(COMMAND, () -> {
+            Map<String, String> sizes = new LinkedHashMap<>(values);
+            String shedLate = sizes.remove(ShedSettings.KEY);
             Boolean shed = shedLate == null ? null : Settings.flag(ShedSettings.KEY, shedLate);
             sizes.forEach((key, value) -> {
                 if (key.startsWith("adaptive-") && kind() != PoolKind.ADAPTIVE_CORE) {
@@ -164,35 +179,38 @@ final class ManagedPool {
                             Text.printable(key), value, "left out, since this pool is " + kind().label());
                 }
             });
-            set(sizes);
-            if (shed != null) {
-                shedder.setPoolWide(shed);
-            }
+            return change(COMMAND, () -> set(sizes), () -> shed == null ? Collections.emptyList() : switchPool(shed));
         });
     }
 
     /** Undoes what the command and the setters changed. */
     synchronized List<String> reset() {
-        return change(COMMAND, () -> {
-            set(Settings.all(ruled));
-            shedder.setPoolWide(null);
-        });
+        return change(COMMAND, () -> restore(ruled), () -> switchPool(null));
     }
 
     synchronized void setter(Consumer<PoolSpec.Draft> edit) {
-        change("a setter", () -> PoolControl.change(executor, edit));
+        byHand(SETTER, () -> change(SETTER, () -> PoolControl.change(executor, edit), Collections::emptyList));
     }
 
-    private List<String> change(String source, Runnable action) {
-        Map<String, String> before = allSettings();
+    /** Logs a bad change, which is also thrown to whoever asked for it. */
+    private List<String> byHand(String source, Supplier<List<String>> change) {
         try {
-            action.run();
+            return change.get();
         } catch (IllegalArgumentException bad) {
             logIgnored(source, bad);
             throw bad;
         }
-        List<String> changes = differences(before, allSettings());
-        logChanges(source, changes);
+    }
+
+    /** Resizes, which may throw, then switches shedding, which cannot. Logs and returns what the two changed. */
+    private List<String> change(String source, Runnable resize, Supplier<List<String>> switchShedding) {
+        PoolSpec before = PoolControl.spec(executor);
+        resize.run();
+        List<String> changes = differences(before, PoolControl.spec(executor));
+        changes.addAll(switchShedding.get());
+        if (!changes.isEmpty()) {
+            LOG.info("Elastic pool " + id + " changed by " + source + ": " + String.join(", ", changes));
+        }
         return changes;
     }
 
@@ -202,33 +220,33 @@ final class ManagedPool {
         }
     }
 
-    private Map<String, String> allSettings() {
-        Map<String, String> settings = Settings.all(PoolControl.spec(executor));
-        settings.put(ShedSettings.KEY, shedder.describe());
-        return settings;
+    /** Drops every change by hand, the one that has no key included. */
+    private void restore(PoolSpec spec) {
+        PoolControl.change(executor, draft -> {
+            Settings.write(Settings.all(spec), draft);
+            draft.coreTimesOut = spec.coreTimesOut;
+        });
     }
 
-    private static List<String> differences(Map<String, String> before, Map<String, String> after) {
+    private static List<String> differences(PoolSpec before, PoolSpec after) {
         List<String> changes = new ArrayList<>();
-        after.forEach((key, value) -> {
-            if (!value.equals(before.get(key))) {
-                changes.add(key + " " + before.get(key) + " -> " + value);
-            }
-        });
+        Map<String, String> old = Settings.all(before);
+        Settings.all(after).forEach((key, value) -> changes.addAll(difference(key, old.get(key), value)));
+        changes.addAll(difference("allowCoreThreadTimeOut", before.coreTimesOut, after.coreTimesOut));
         return changes;
     }
 
-    private void logChanges(String source, List<String> changes) {
-        if (!changes.isEmpty()) {
-            LOG.info("Elastic pool " + id + " changed by " + source + ": " + String.join(", ", changes));
-        }
+    private static List<String> difference(String key, @Nullable Object before, Object after) {
+        return after.equals(before)
+                ? Collections.emptyList()
+                : Collections.singletonList(key + " " + before + " -> " + after);
     }
 
     private void logIgnored(String source, IllegalArgumentException bad) {
         LOG.error("Elastic pool " + id + " ignored a change by " + source + ": " + bad.getMessage());
     }
 
-    static String list(Map<String, String> settings) {
+    static String list(Map<?, ?> settings) {
         List<String> pairs = new ArrayList<>();
         settings.forEach((key, value) -> pairs.add(key + "=" + value));
         return String.join(", ", pairs);

@@ -57,8 +57,7 @@ final class PoolView {
 
     private static String cell(Object value) {
         if (value instanceof Map) {
-            String braced = value.toString();
-            return braced.substring(1, braced.length() - 1);
+            return ManagedPool.list((Map<?, ?>) value);
         }
         return value.equals(PoolSpec.UNLIMITED) ? "unlimited" : value.toString();
     }

@@ -2,7 +2,10 @@ package dev.elasticpool.config;
 
 import java.util.Collections;
 import java.util.Map;
+import java.util.Set;
 import org.apache.dubbo.common.URL;
+import org.apache.dubbo.common.extension.ExtensionLoader;
+import org.apache.dubbo.common.threadpool.ThreadPool;
 import org.apache.dubbo.config.AbstractInterfaceConfig;
 import org.apache.dubbo.rpc.model.ApplicationModel;
 import org.apache.dubbo.rpc.model.ProviderModel;
@@ -54,6 +57,15 @@ public final class DubboLine {
             config = model == null ? null : model.getServiceConfig();
         }
         return config == null || config.getParameters() == null ? Collections.emptyMap() : config.getParameters();
+    }
+
+    /** The values of {@code threadpool} that this Dubbo knows. */
+    @SuppressWarnings("deprecation") // The static loader is the only one that 2.7 has.
+    public static Set<String> poolNames(URL url) {
+        ExtensionLoader<ThreadPool> loader = HAS_MODELS
+                ? url.getOrDefaultFrameworkModel().getExtensionLoader(ThreadPool.class)
+                : ExtensionLoader.getExtensionLoader(ThreadPool.class);
+        return loader.getSupportedExtensions();
     }
 
     private static boolean has(String className) {

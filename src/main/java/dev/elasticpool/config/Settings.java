@@ -24,6 +24,7 @@ public final class Settings {
     public static final String INTERVAL = "adaptive-interval";
     public static final String STEP = "adaptive-step";
     public static final String BACKLOG = "adaptive-backlog";
+    public static final String DUMP = "dump.enable";
 
     /** The keys that size a pool. All of them can change while it runs. */
     public static final List<String> KEYS = Collections.unmodifiableList(
@@ -138,6 +139,11 @@ public final class Settings {
     /** Parses true or false, or throws {@link IllegalArgumentException}. */
     public static boolean flag(String key, String value) {
         return choose(key, value, "true", "false");
+    }
+
+    /** Whether a full pool writes its stacks to a file. Throws {@link IllegalArgumentException} for a bad value. */
+    public static boolean dumps(URL url) {
+        return flag(DUMP, url.getParameter(DUMP, "true"));
     }
 
     /** Returns the name that Dubbo gives a pool's threads, safe to print. */

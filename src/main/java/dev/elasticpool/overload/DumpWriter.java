@@ -35,7 +35,7 @@ final class DumpWriter {
     private volatile long dueAt;
 
     DumpWriter(URL url, LongSupplier clock) {
-        enabled = Settings.flag("dump.enable", url.getParameter("dump.enable", "true"));
+        enabled = Settings.dumps(url);
         directory = Text.trim(url.getParameter("dump.directory", System.getProperty("user.home")));
         port = url.getPort();
         this.clock = clock;

@@ -15,12 +15,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.dubbo.config.ServiceConfig;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Override rules in a real ZooKeeper, and how they rank against the other ways to change a pool. */
@@ -172,6 +174,77 @@ class LiveChangesIT {
         rules.put(misruled, "threads: 30, alive: soon");
         assertThat(misruled.start().pool().getMaximumPoolSize()).isEqualTo(20);
         assertThat(log.awaitLine("ignored a change by a rule")).contains("alive=soon");
+    }
+
+    @Test
+    void aRuleAtStartUpPicksTheKindAndDeletingItRestoresTheRest() throws Exception {
+        Provider provider = cluster.provider("dubbo", "eager").sized(20, 5);
+        rules.put(provider, "threadpool: aggressive, threads: 30");
+        assertThat(managed(provider.start()).kind().label()).isEqualTo("aggressive");
+        awaitSettings(provider, "threads=30");
+
+        rules.delete(provider);
+        assertThat(log.awaitLine("threads 30 -> 20")).contains("changed by a rule");
+        assertThat(log.lines("ignored a change")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "dubbo, eager, 201, 'threadpool: aggressive', corethreads=201",
+        "tri, eager, 201, 'threadpool: aggressive', corethreads=201",
+        "dubbo, eager, 2, 'threadpool: egaer', threadpool=egaer",
+        "dubbo, eager, 2, 'dump.enable: never', dump.enable=never",
+        "dubbo, aggressive, 2, 'threadpool: eager, echo.shed-late: maybe', shed-late=maybe",
+        "dubbo, aggressive, 2, 'threadpool: eager, threads: 1', 0 to threads (1)"
+    })
+    void aBadRuleForBuildingThePoolDoesNotStopStartUp(
+            String protocol, String pool, String coreThreads, String rule, String reason) throws Exception {
+        Provider provider = cluster.provider(protocol, pool).parameter("corethreads", coreThreads);
+        rules.put(provider, rule + ", queues: 7");
+
+        withSecondService(provider, Map.of());
+
+        assertThat(log.awaitLine("ignored a change by a rule")).contains(reason);
+        assertThat(managed(provider).kind().label()).isEqualTo(pool);
+        assertThat(log.lines("changed by")).isEmpty();
+        assertThat(log.lines("are not in force")).isEmpty();
+        assertThat(cluster.consumer().echo("hello")).isEqualTo("hello");
+        rules.put(provider, "queues: 8");
+        awaitSettings(provider, "queues=8");
+    }
+
+    @Test
+    void aBadRuleThatNamesOurKindLeavesAFixedPoolAsConfigured() throws Exception {
+        Provider provider = cluster.provider("dubbo", "fixed").sized(20, 5).parameter("corethreads", "50");
+        rules.put(provider, "threadpool: eager, threads: 30");
+
+        assertThat(provider.start().executor()).isExactlyInstanceOf(ThreadPoolExecutor.class);
+        assertThat(provider.executor().getMaximumPoolSize()).isEqualTo(20);
+        assertThat(log.awaitLine("ignored a change by a rule")).contains("corethreads=50");
+    }
+
+    @Test
+    void aRuleThatNamesAKindWhichTheSettingsDoNotSuitIsLoggedLikeAnyBadRule() throws Exception {
+        Provider provider = cluster.provider("dubbo", "eager")
+                .parameter("corethreads", "201")
+                .start();
+        rules.put(provider, "threadpool: aggressive");
+
+        assertThat(log.awaitLine("ignored a change by a rule")).contains("threadpool=aggressive");
+    }
+
+    @Test
+    void aCoreTimeOutSetByHandGivesWayToAResetAndToARuleThatItContradicts() throws Exception {
+        Provider provider = cluster.provider("dubbo", "eager").sized(20, 5).start();
+        ElasticExecutor pool = provider.pool();
+        pool.allowCoreThreadTimeOut(true);
+        assertThat(managed(provider).reset()).containsExactly("allowCoreThreadTimeOut true -> false");
+        assertThat(pool.allowsCoreThreadTimeOut()).isFalse();
+
+        pool.allowCoreThreadTimeOut(true);
+        rules.put(provider, "alive: 0");
+        awaitSettings(provider, "alive=0");
+        assertThat(pool.allowsCoreThreadTimeOut()).isFalse();
     }
 
     @Test
