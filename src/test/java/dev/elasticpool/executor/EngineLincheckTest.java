@@ -145,6 +145,26 @@ class EngineLincheckTest {
     }
 
     @Test
+    void twoSubmittersForTheLastWorker() {
+        explore(new Sizes(1, 0, 1), 1, world -> {
+            world.race(world.blocking()::submit, world.blocking()::submit);
+            check(world.engine.largest() == 1, "a thread was started above the limit");
+        });
+    }
+
+    @Test
+    void twoWorkersFindASurplusOfOne() {
+        explore(new Sizes(2, 2, 0), 1, world -> {
+            world.engine.prestart();
+            world.engine.prestart();
+            world.engine.updateSpec(spec -> spec.with(draft -> draft.coreThreads = 0));
+            world.engine.setWantedLimit(1);
+            world.race();
+            check(world.workers() == 1, "both left");
+        });
+    }
+
+    @Test
     void submitAgainstShutdown() {
         explore(new Sizes(1, 1, 0), 2, world -> {
             world.idleWorkers(1);
