@@ -9,6 +9,7 @@ import dev.elasticpool.fixture.Calls;
 import dev.elasticpool.fixture.Cluster;
 import dev.elasticpool.fixture.Jam;
 import dev.elasticpool.fixture.LogCapture;
+import dev.elasticpool.fixture.OnEveryPool;
 import dev.elasticpool.fixture.Provider;
 import dev.elasticpool.fixture.Work;
 import java.net.ConnectException;
@@ -32,11 +33,7 @@ class CallsIT {
     @AutoClose
     private final Cluster cluster = new Cluster();
 
-    @ParameterizedTest
-    @CsvSource({
-        "dubbo, eager", "dubbo, aggressive", "dubbo, adaptive-core",
-        "tri, eager", "tri, aggressive", "tri, adaptive-core"
-    })
+    @OnEveryPool
     void servesCallsThroughZooKeeper(String protocol, String pool) {
         Provider provider = cluster.provider(protocol, pool).sized(20, 10).start();
         Work consumer = cluster.consumer();

@@ -10,6 +10,7 @@ import dev.elasticpool.fixture.Cluster;
 import dev.elasticpool.fixture.GrpcClient;
 import dev.elasticpool.fixture.Jam;
 import dev.elasticpool.fixture.LogCapture;
+import dev.elasticpool.fixture.OnEveryPool;
 import dev.elasticpool.fixture.Provider;
 import dev.elasticpool.fixture.Work;
 import io.grpc.StatusRuntimeException;
@@ -24,7 +25,6 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** With {@code shed-late=true}, a call that has waited too long gets an error and its handler is not run. */
@@ -41,11 +41,7 @@ class SheddingIT {
     @AutoClose
     private final Cluster cluster = new Cluster();
 
-    @ParameterizedTest
-    @CsvSource({
-        "dubbo, eager", "dubbo, aggressive", "dubbo, adaptive-core",
-        "tri, eager", "tri, aggressive", "tri, adaptive-core"
-    })
+    @OnEveryPool
     void aLateCallGetsAnErrorThatNeedsNoClassOfOurs(String protocol, String pool) {
         Provider provider = shedding(protocol, pool);
         Work consumer = connectedConsumer();
