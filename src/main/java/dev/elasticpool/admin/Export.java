@@ -81,7 +81,8 @@ final class Export {
      */
     void checkRulesForBuilding() {
         PoolKind kind = kind();
-        if (kind != null && !Objects.equals(merged.getParameter(Settings.DUMP), configured.getParameter(Settings.DUMP))) {
+        if (kind != null
+                && !Objects.equals(merged.getParameter(Settings.DUMP), configured.getParameter(Settings.DUMP))) {
             Settings.dumps(merged);
         }
         if (!ruleNamesPool()) {

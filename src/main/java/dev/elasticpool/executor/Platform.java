@@ -23,7 +23,8 @@ interface Platform {
     }
 
     /** Offers the core to other threads until a task is queued, or {@code nanos} of real time have passed. */
-    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it. Spinning instead keeps submitters off the core.
+    @SuppressWarnings(
+            "ThreadPriorityCheck") // Only speed depends on it. Spinning instead keeps submitters off the core.
     default void yieldWhileEmpty(TaskQueue queue, long nanos) {
         long start = System.nanoTime();
         do {

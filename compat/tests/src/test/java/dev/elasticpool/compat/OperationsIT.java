@@ -26,7 +26,7 @@ class OperationsIT {
             configs:
               - side: provider
                 addresses: ["0.0.0.0:%d"]
-                parameters: {threads: 30, queues: 7}
+                parameters: {%s}
             """;
 
     private static List<String> settings(int port, String... more) {
@@ -43,24 +43,34 @@ class OperationsIT {
     @EnumSource(names = {"DUBBO_3_2", "DUBBO_3_1", "DUBBO_2_7"})
     void aRuleIsAppliedAndUndone(Line line) throws Exception {
         try (Cluster cluster = new Cluster(line, Jdk.DEFAULT, "rule");
-                CuratorFramework zooKeeper = CuratorFrameworkFactory.newClient(
-                        URI.create(cluster.address()).getAuthority(), new RetryOneTime(100))) {
-            zooKeeper.start();
+                CuratorFramework zooKeeper = connect(cluster)) {
             int port = Cluster.freePort();
             List<String> settings = settings(port, "-Ddubbo.config-center.address=" + cluster.address());
             Child provider =
                     cluster.withPlugin(PropertiesProvider.class, settings).awaitOutput(Lifetime.READY);
 
-            zooKeeper
-                    .create()
-                    .orSetData()
-                    .creatingParentsIfNeeded()
-                    .forPath(RULE_PATH, RULE.formatted(port).getBytes(UTF_8));
+            publish(zooKeeper, port, "threads: 30, queues: 7");
             provider.awaitOutput("changed by a rule: threads 20 -> 30, queues 0 -> 7");
             zooKeeper.delete().forPath(RULE_PATH);
             provider.awaitOutput("changed by a rule: threads 30 -> 20, queues 7 -> 0");
 
             assertThat(provider.succeed()).doesNotContain("changed by a setter", "ERROR dev.elasticpool");
+        }
+    }
+
+    @ParameterizedTest(name = "Dubbo {0}")
+    @EnumSource(names = {"DUBBO_3_2", "DUBBO_3_1", "DUBBO_2_7"})
+    void aRuleThatNamesNoKnownPoolDoesNotStopStartUp(Line line) throws Exception {
+        try (Cluster cluster = new Cluster(line, Jdk.DEFAULT, "bad-rule");
+                CuratorFramework zooKeeper = connect(cluster)) {
+            int port = Cluster.freePort();
+            publish(zooKeeper, port, "threadpool: agressive");
+            List<String> settings = settings(port, "-Ddubbo.config-center.address=" + cluster.address());
+            Child provider =
+                    cluster.withPlugin(PropertiesProvider.class, settings).awaitOutput(Lifetime.READY);
+
+            assertThat(provider.succeed())
+                    .contains("ignored a change by a rule: Bad thread pool setting threadpool=agressive");
         }
     }
 
@@ -85,6 +95,18 @@ class OperationsIT {
                     .containsPattern("dubbo_thread_pool_shed_total\\{.*} 0.0")
                     .containsPattern("dubbo_thread_pool_reject_thread_count\\{.*} 0.0");
         }
+    }
+
+    private static CuratorFramework connect(Cluster cluster) {
+        CuratorFramework zooKeeper =
+                CuratorFrameworkFactory.newClient(URI.create(cluster.address()).getAuthority(), new RetryOneTime(100));
+        zooKeeper.start();
+        return zooKeeper;
+    }
+
+    private static void publish(CuratorFramework zooKeeper, int port, String parameters) throws Exception {
+        byte[] rule = RULE.formatted(port, parameters).getBytes(UTF_8);
+        zooKeeper.create().orSetData().creatingParentsIfNeeded().forPath(RULE_PATH, rule);
     }
 
     private static String get(int port, String path) throws Exception {
