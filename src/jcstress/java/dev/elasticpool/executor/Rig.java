@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * <p>An actor must return, so a worker that parks is unwound by an exception, which the engine treats as its death.
  * Its state at the park is recorded first.
  */
-final class Rig implements Engine.Host, Platform {
+final class Rig implements EngineHost, Platform {
     private static final Parked PARKED = new Parked();
 
     final Engine engine;

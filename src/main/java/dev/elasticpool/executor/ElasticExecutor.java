@@ -332,7 +332,7 @@ public final class ElasticExecutor extends ThreadPoolExecutor {
         return name + "[" + engine.spec().kind.label() + ", " + state + ", " + getStatistics() + "]";
     }
 
-    private final class Host implements Engine.Host {
+    private final class Host implements EngineHost {
         @Override
         public void startThread(Runnable worker) {
             // A factory that starts its own thread makes start() throw. The worker must run or fail, never both.

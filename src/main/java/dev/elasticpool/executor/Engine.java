@@ -45,24 +45,6 @@ final class Engine {
      * Like the JDK's pools, the engine does not survive a StackOverflowError in the middle of waking a worker.
      */
 
-    /** What the engine needs from the pool around it. */
-    interface Host {
-        /** Starts a thread that runs {@code worker}, or throws. */
-        void startThread(Runnable worker);
-
-        /** Called on a new worker before it takes a task, so that failing to allocate here loses none. */
-        default void workerStarted() {}
-
-        /** Runs a task on the calling worker, and deals with whatever it throws. */
-        void run(Runnable task, long submittedAt);
-
-        /** A worker could not start, or died. The host must call {@link Engine#replenish} later. */
-        void workerFailed(Throwable cause);
-
-        /** Called once, when the pool is shut down and has neither tasks nor workers. */
-        void terminated();
-    }
-
     /** The shortest idle time. With a keep-alive of zero, a worker that may not leave yet would otherwise spin. */
     static final long MIN_IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
@@ -87,7 +69,7 @@ final class Engine {
 
     private final Set<Worker> started = ConcurrentHashMap.newKeySet();
     private final AtomicInteger largest = new AtomicInteger();
-    private final Host host;
+    private final EngineHost host;
     private final Platform platform;
 
     private volatile PoolSpec spec;
@@ -101,7 +83,7 @@ final class Engine {
     /** Kept by aggressive pools only, to within {@link #MIN_IDLE_NANOS}. */
     private volatile long lastSubmitAt;
 
-    Engine(PoolSpec spec, int wantedLimit, Host host, Platform platform) {
+    Engine(PoolSpec spec, int wantedLimit, EngineHost host, Platform platform) {
         this.spec = spec;
         this.wantedLimit = wantedLimit;
         this.host = host;

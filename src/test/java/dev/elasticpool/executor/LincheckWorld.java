@@ -17,7 +17,7 @@ import java.util.function.Consumer;
  * #race}, therefore, a started or woken thread is only marked as due, and such threads run one at a time, which leaves
  * nothing to choose. A race begins on its lead thread, which sets the others going and can be preempted at each step.
  */
-final class LincheckWorld implements Platform, Engine.Host {
+final class LincheckWorld implements Platform, EngineHost {
     private static final long ALIVE_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final int MOST = 16;
 

@@ -70,7 +70,7 @@ class ShortageTest {
     void aWorkerThatCannotSetItselfUpLosesNoTask() {
         AtomicBoolean heapFull = new AtomicBoolean(true);
         List<Throwable> reported = new CopyOnWriteArrayList<>();
-        Engine.Host host = new Engine.Host() {
+        EngineHost host = new EngineHost() {
             @Override
             public void startThread(Runnable worker) {
                 rig.newWorker(worker).start();
