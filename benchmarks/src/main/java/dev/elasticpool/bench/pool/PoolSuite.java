@@ -68,7 +68,7 @@ public final class PoolSuite implements Suite {
         return switch (plan.length()) {
             case SMOKE -> PRIMING;
             case QUICK -> brief;
-            case FULL -> forks ? new Effort(7, 1, 4 * millis, 2 * millis, 0, 0) : brief;
+            case FULL -> forks ? new Effort(7, 1, 1800, 900, 0, 0) : brief;
         };
     }
 
