@@ -48,6 +48,9 @@ final class Engine {
     /** The shortest idle time. With a keep-alive of zero, a worker that may not leave yet would otherwise spin. */
     static final long MIN_IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
+    /** With one, a searcher that is slow to get a core holds up every later task. More slow down batches. */
+    private static final int SEARCHERS_FOR_SUBMITS = 2;
+
     /** Enough to overlap the delays of waking. No more, since a later task may have to wait for the slowest of them. */
     private static final int MOST_SEARCHERS = 4;
 
@@ -115,7 +118,7 @@ final class Engine {
         if (isStopped(counts.get())) {
             return takeBack(node, Refusal.SHUT_DOWN);
         }
-        wake();
+        addSearcher(SEARCHERS_FOR_SUBMITS);
 
         boolean aggressive = spec.kind == PoolKind.AGGRESSIVE;
         if (aggressive && now - lastSubmitAt > MIN_IDLE_NANOS) {

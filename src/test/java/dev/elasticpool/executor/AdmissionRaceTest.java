@@ -144,13 +144,16 @@ class AdmissionRaceTest {
 
     @Test
     void aTaskClaimedJustBeforeShutdownNowRunsInterrupted() throws Exception {
-        ElasticExecutor pool = rig.staged(kind, 2, 0);
-        rig.warm(pool, 2);
+        ElasticExecutor pool = rig.staged(kind, 4, 0);
+        rig.warm(pool, 4);
+        rig.occupy(pool, 1); // Makes the next searcher fork, which is where it is held.
         Gate woken = rig.trapWorker(Point.RESUME);
+        Gate secondWoken = rig.trapWorker(Point.RESUME);
         Gate claimed = stage.gate();
         pool.execute(claimed);
         woken.awaitArrivals(1);
         pool.execute(task);
+        secondWoken.awaitArrivals(1);
         Gate wakingSuccessor = rig.trapWorker(Point.UNPARK);
         woken.open();
         wakingSuccessor.awaitArrivals(1);

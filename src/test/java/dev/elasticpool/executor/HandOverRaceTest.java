@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.elasticpool.executor.Stage.Gate;
 import dev.elasticpool.executor.Stage.Point;
 import java.lang.reflect.Field;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicReference;
@@ -68,26 +69,29 @@ class HandOverRaceTest {
         stage.advance(Rig.ALIVE); // The worker leaves the stack by itself, and finds the task.
         first.awaitArrivals(1);
         rig.open(counted);
+        Gate taskEnded = rig.trapWorker(Point.CLOCK);
+        Gate goingIdle = rig.trapWorker(Point.CLOCK);
+        taskEnded.open();
         rig.open(first);
 
         Gate second = stage.gate();
-        pool.execute(second);
-        stage.settle();
+        pool.execute(second); // Finds no idle worker.
+        rig.open(goingIdle); // Trusts the first submitter's search.
         assertThat(second.arrivals()).isZero();
         rig.open(foundNobody);
         assertThat(second.arrivals()).isOne();
     }
 
     @Test
-    void twoSubmittersThatBothSawNoSearcherWakeOneWorker() throws Exception {
-        ElasticExecutor pool = poolWithIdle(2);
-        Gate firstWoken = rig.trapWorker(Point.RESUME);
-        Gate secondWoken = rig.trapWorker(Point.RESUME);
-        Gate sawNoSearcher = set(beforeLook);
-        rig.submitInBackground(pool, Rig.NOTHING);
-        sawNoSearcher.awaitArrivals(1);
+    void ofTwoSubmittersThatSawRoomForOneSearcherOneWakesIt() throws Exception {
+        ElasticExecutor pool = poolWithIdle(3);
+        List<Gate> woken = rig.trapWorkers(Point.RESUME, 3);
         pool.execute(Rig.NOTHING);
-        rig.open(sawNoSearcher);
-        assertThat(firstWoken.arrivals() + secondWoken.arrivals()).isOne();
+        Gate sawRoom = set(beforeLook);
+        rig.submitInBackground(pool, Rig.NOTHING);
+        sawRoom.awaitArrivals(1);
+        pool.execute(Rig.NOTHING);
+        rig.open(sawRoom);
+        assertThat(woken).extracting(Gate::arrivals).containsExactly(1, 1, 0);
     }
 }

@@ -18,6 +18,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 
@@ -106,6 +107,11 @@ final class Rig implements AutoCloseable {
     /** Holds the next worker that comes to the point. */
     Gate trapWorker(Point point) {
         return stage.trap(point, workers::contains);
+    }
+
+    /** Holds that many, each at a gate of its own. */
+    List<Gate> trapWorkers(Point point, int count) {
+        return Stream.generate(() -> trapWorker(point)).limit(count).toList();
     }
 
     <T> Future<T> inBackground(Callable<T> action) {

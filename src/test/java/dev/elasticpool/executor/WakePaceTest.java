@@ -22,11 +22,6 @@ class WakePaceTest {
 
     private final Stage stage = rig.stage;
 
-    /** Holds each worker that is woken from now on. */
-    private List<Gate> trapWakes(int count) {
-        return Stream.generate(() -> rig.trapWorker(Point.RESUME)).limit(count).toList();
-    }
-
     private static int arrivals(List<Gate> gates) {
         return gates.stream().mapToInt(Gate::arrivals).sum();
     }
@@ -48,6 +43,18 @@ class WakePaceTest {
         return lingering;
     }
 
+    @Test
+    void aTaskDoesNotWaitForOneSlowSearcher() {
+        ElasticExecutor pool = rig.staged(PoolKind.EAGER, 2, 0);
+        rig.warm(pool, 2);
+        Gate slow = rig.trapWorker(Point.RESUME);
+        pool.execute(NOTHING);
+        slow.awaitArrivals(1);
+        pool.execute(NOTHING);
+        stage.settle();
+        assertThat(pool.getSubmittedTaskCount()).isZero();
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void blockingTasksForkTheChainUpToFourSearchers(boolean olderTasksEnd) {
@@ -55,7 +62,7 @@ class WakePaceTest {
         rig.warm(pool, 30);
         List<Gate> older = Stream.generate(() -> rig.occupy(pool, 1)).limit(7).toList();
         rig.warm(pool, 1);
-        List<Gate> wakes = trapWakes(23);
+        List<Gate> wakes = rig.trapWorkers(Point.RESUME, 23);
         submitMany(pool, 23, stage.gate());
 
         List<Integer> searchers = new ArrayList<>();
@@ -67,14 +74,14 @@ class WakePaceTest {
             searchers.add(arrivals(wakes) - started);
             rig.open(wakes.get(started));
         }
-        assertThat(searchers).containsExactly(1, 1, 2, 3, 4, 4, 4);
+        assertThat(searchers).containsExactly(2, 1, 2, 3, 4, 4, 4);
     }
 
     @Test
     void theChainStaysSingleWhileSearchersFindShortTasks() {
         ElasticExecutor pool = rig.staged(PoolKind.EAGER, 30, 0);
         rig.warm(pool, 30);
-        List<Gate> wakes = trapWakes(30);
+        List<Gate> wakes = rig.trapWorkers(Point.RESUME, 30);
         Gate blocked = stage.gate();
         for (int pair = 0; pair < 10; pair++) {
             pool.execute(NOTHING);
@@ -83,7 +90,7 @@ class WakePaceTest {
 
         for (int started = 0; started < 10; started++) {
             stage.settle();
-            assertThat(arrivals(wakes) - started).isOne();
+            assertThat(arrivals(wakes) - started).isEqualTo(started == 0 ? 2 : 1);
             wakes.get(started).open();
         }
     }
@@ -117,13 +124,13 @@ class WakePaceTest {
 
     @Test
     void aSearcherThatFindsOnlyRemovedTasksDoesNotLinger() {
-        ElasticExecutor pool = rig.staged(PoolKind.EAGER, 2, 100);
-        rig.warm(pool, 2);
-        Gate woken = rig.trapWorker(Point.RESUME);
+        ElasticExecutor pool = rig.staged(PoolKind.EAGER, 3, 100);
+        rig.warm(pool, 3);
+        List<Gate> woken = rig.trapWorkers(Point.RESUME, 2);
         submitMany(pool, Engine.BUSY_STREAK, NOTHING);
         pool.engine.queued(Engine.BUSY_STREAK).forEach(pool.engine::withdraw);
         Gate lingering = rig.trapWorker(Point.YIELD);
-        rig.open(woken);
+        woken.forEach(rig::open);
         assertThat(lingering.arrivals()).isZero();
     }
 

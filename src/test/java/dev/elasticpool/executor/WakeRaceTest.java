@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
@@ -115,21 +114,20 @@ class WakeRaceTest {
     }
 
     @Test
-    void aTaskArrivesAsTheLastSearcherGivesUp() {
-        ElasticExecutor pool = rig.staged(kind, 2, 0);
-        rig.warm(pool, 2);
-        Gate woken = rig.trapWorker(Point.RESUME);
-        pool.execute(NOTHING);
-        woken.awaitArrivals(1);
-        assertThat(pool.remove(NOTHING)).isTrue();
-        Gate foundNothing = rig.trapWorker(Point.CLOCK);
-        woken.open();
-        foundNothing.awaitArrivals(1);
+    void aTaskArrivesAsTheLastSearchersGiveUp() {
+        ElasticExecutor pool = rig.staged(kind, 3, 0);
+        rig.warm(pool, 3);
+        List<Gate> woken = rig.trapWorkers(Point.RESUME, 2);
+        submitMany(pool, 2, NOTHING);
+        stage.settle();
+        pool.getQueue().clear();
+        List<Gate> foundNothing = rig.trapWorkers(Point.CLOCK, 2);
+        woken.forEach(rig::open);
 
         pool.execute(task);
         stage.settle();
-        assertThat(runs).as("the submitter trusts the searcher").hasValue(0);
-        rig.open(foundNothing);
+        assertThat(runs).as("the submitter trusts the searchers").hasValue(0);
+        foundNothing.forEach(rig::open);
         assertThat(runs).hasValue(1);
     }
 
@@ -180,12 +178,11 @@ class WakeRaceTest {
     void aSearcherWakesItsSuccessorBeforeItRunsATask() {
         ElasticExecutor pool = rig.staged(kind, 8, 0);
         rig.warm(pool, 8);
-        Gate woken = rig.trapWorker(Point.RESUME);
+        List<Gate> woken = rig.trapWorkers(Point.RESUME, 2);
         Gate blocking = stage.gate();
-        pool.execute(blocking);
-        woken.awaitArrivals(1);
-        submitMany(pool, 7, blocking);
-        rig.open(woken);
+        submitMany(pool, 8, blocking);
+        stage.settle();
+        woken.forEach(rig::open);
         assertThat(blocking.arrivals()).isEqualTo(8);
     }
 
@@ -209,8 +206,7 @@ class WakeRaceTest {
     void ofSeveralTimeOutsAtOneAboveTheFloorOnlyOneLeaves() {
         ElasticExecutor pool = rig.staged(rig.builder(kind).threads(4).coreThreads(3));
         rig.warm(pool, 4);
-        List<Gate> sawASurplus =
-                Stream.generate(() -> rig.trapWorker(Point.CLOCK)).limit(4).toList();
+        List<Gate> sawASurplus = rig.trapWorkers(Point.CLOCK, 4);
         stage.advance(Rig.ALIVE);
         assertThat(sawASurplus).allMatch(gate -> gate.arrivals() == 1);
         sawASurplus.forEach(Gate::open);
