@@ -25,6 +25,9 @@
     <grpc.version>1.85.1</grpc.version>
     <!-- More JDK homes for the compatibility tests, separated by commas. -->
     <compat.jdks/>
+    <!-- These two keep the longest checks for the profile "exhaustive". -->
+    <compat.matrix>false</compat.matrix>
+    <excluded.tests>**/*LincheckTest.java</excluded.tests>
   </properties>
 
   <dependencies>
@@ -183,6 +186,10 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>-XX:+EnableDynamicAgentLoading -Xshare:off</argLine>
+          <excludes>
+            <exclude>**/*$*</exclude>
+            <exclude>${excluded.tests}</exclude>
+          </excludes>
           <systemPropertyVariables>
             <dubbo.application.logger>slf4j</dubbo.application.logger>
           </systemPropertyVariables>
@@ -301,29 +308,27 @@
             </executions>
           </plugin>
           <plugin>
-            <!-- Installs the jar, then builds the projects that use it as any other project would. -->
+            <!-- Builds and tests the projects that use the jar. -->
             <artifactId>maven-invoker-plugin</artifactId>
             <version>3.10.1</version>
             <configuration>
               <projectsDirectory>${project.basedir}</projectsDirectory>
               <pomIncludes>
-                <pomInclude>demo-provider/pom.xml</pomInclude>
-                <pomInclude>demo-consumer/pom.xml</pomInclude>
-                <pomInclude>benchmarks/pom.xml</pomInclude>
-                <pomInclude>compat/pom.xml</pomInclude>
+                <pomInclude>downstream/pom.xml</pomInclude>
               </pomIncludes>
               <goals>
                 <goal>verify</goal>
               </goals>
               <properties>
+                <quick>jar</quick>
                 <compat.jdks>${compat.jdks}</compat.jdks>
+                <compat.matrix>${compat.matrix}</compat.matrix>
               </properties>
               <noLog>true</noLog>
             </configuration>
             <executions>
               <execution>
                 <goals>
-                  <goal>install</goal>
                   <goal>run</goal>
                 </goals>
               </execution>
@@ -355,6 +360,29 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Adds the model checking, and the matrix of Dubbo lines and JDKs. -->
+    <profile>
+      <id>exhaustive</id>
+      <properties>
+        <compat.matrix>true</compat.matrix>
+        <excluded.tests/>
+      </properties>
+    </profile>
+
+    <!-- -Dquick=jar leaves out the unit tests too. Unlike -DskipTests, it does not reach other projects in the reactor. -->
+    <profile>
+      <id>jar-only</id>
+      <activation>
+        <property>
+          <name>quick</name>
+          <value>jar</value>
+        </property>
+      </activation>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
     </profile>
 
     <!-- mvn -Dquick -Pjcstress test: the two-party handshakes in src/jcstress, in place of the unit tests. -->
