@@ -8,6 +8,7 @@ import dev.elasticpool.fixture.Calls;
 import dev.elasticpool.fixture.Cluster;
 import dev.elasticpool.fixture.LogCapture;
 import dev.elasticpool.fixture.Provider;
+import dev.elasticpool.fixture.Qos;
 import dev.elasticpool.fixture.Work;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;

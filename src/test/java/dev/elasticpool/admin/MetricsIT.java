@@ -8,6 +8,7 @@ import dev.elasticpool.fixture.Calls;
 import dev.elasticpool.fixture.Cluster;
 import dev.elasticpool.fixture.Jam;
 import dev.elasticpool.fixture.Provider;
+import dev.elasticpool.fixture.Qos;
 import dev.elasticpool.fixture.Work;
 import java.util.List;
 import java.util.Map;
