@@ -38,7 +38,9 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class ElasticExecutor extends ThreadPoolExecutor {
-    // The superclass is here for its type, which Dubbo's gauges and other tools need. None of its state is used.
+    // The superclass is here for its type, which Dubbo's gauges and other tools need, and for Java agents, which wrap
+    // tasks inside its execute(). It is shut down from the start, so that it takes no lock, starts no thread, and hands
+    // each task, wrapped, to its rejection handler.
 
     final Engine engine;
     final CompletableFuture<@Nullable Void> termination = new CompletableFuture<>();
@@ -65,7 +67,8 @@ public final class ElasticExecutor extends ThreadPoolExecutor {
             RejectedExecutionHandler handler,
             BiConsumer<String, Throwable> failureLogger,
             Platform platform) {
-        super(0, 1, 0, TimeUnit.NANOSECONDS, new SynchronousQueue<>());
+        super(0, 1, 0, TimeUnit.NANOSECONDS, new SynchronousQueue<>(), ElasticExecutor::submitWrapped);
+        super.shutdown();
         this.name = name;
         this.factory = factory;
         this.handler = handler;
@@ -112,7 +115,15 @@ public final class ElasticExecutor extends ThreadPoolExecutor {
 
     @Override
     public void execute(Runnable task) {
-        Refusal refusal = admit(Objects.requireNonNull(task, "task"));
+        super.execute(Objects.requireNonNull(task, "task"));
+    }
+
+    private static void submitWrapped(Runnable task, ThreadPoolExecutor pool) {
+        ((ElasticExecutor) pool).admitOrRefuse(task);
+    }
+
+    private void admitOrRefuse(Runnable task) {
+        Refusal refusal = admit(task);
         if (refusal == null) {
             return;
         }
@@ -385,7 +396,6 @@ public final class ElasticExecutor extends ThreadPoolExecutor {
         @Override
         public void terminated() {
             keeper.nudge();
-            ElasticExecutor.super.shutdown(); // Newer JDKs list a pool in thread dumps until this.
             termination.complete(null);
             terminated.countDown();
         }
