@@ -106,6 +106,19 @@ class SheddingIT {
         assertThat(provider.work().lastCaller()).isNotNull().isEqualTo(connection);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"dubbo", "tri"})
+    void aConsumerWithActivesGetsItsSlotsBack(String protocol) {
+        Provider provider = shedding(protocol, "eager");
+        Work consumer = cluster.consumer(reference -> reference.setActives(8));
+        consumer.echo("connected");
+
+        assertThat(Jam.lateCalls(provider, consumer, 8))
+                .allSatisfy(call -> assertThatThrownBy(call::join).hasMessageContaining(SHED));
+
+        assertThat(consumer.echo("after")).isEqualTo("after");
+    }
+
     @Test
     void aGrpcCallPastItsDeadlineIsNotRunAndOneWithinItIs() {
         Provider provider = shedding("tri", "eager");

@@ -130,8 +130,9 @@ public final class Shedder {
         lastMessage = message;
         reporter.count();
         // Exactly this class: Triple serialises it, and a consumer that cannot read it drops the connection.
-        // This code reaches gRPC clients as UNAVAILABLE, which they may retry.
-        RpcException error = new RpcException(RpcException.LIMIT_EXCEEDED_EXCEPTION, message);
+        // This code reaches gRPC clients as UNAVAILABLE, which they may retry. So would LIMIT_EXCEEDED_EXCEPTION, but a
+        // consumer's actives filter takes that for its own refusal, and never gives the slot back.
+        RpcException error = new RpcException(RpcException.NETWORK_EXCEPTION, message);
         error.setStackTrace(new StackTraceElement[0]);
         return error;
     }
