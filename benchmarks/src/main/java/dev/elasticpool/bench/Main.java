@@ -5,7 +5,10 @@ import dev.elasticpool.bench.report.Plan;
 import dev.elasticpool.bench.report.Results;
 import dev.elasticpool.bench.report.Suite;
 import dev.elasticpool.bench.rpc.CallsSuite;
+import dev.elasticpool.bench.rpc.FleetSuite;
+import dev.elasticpool.bench.rpc.MixedSuite;
 import dev.elasticpool.bench.rpc.OverloadSuite;
+import dev.elasticpool.bench.rpc.SizingSuite;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -28,6 +31,9 @@ public final class Main {
             case "overload" -> new OverloadSuite();
             case "pool" -> new PoolSuite();
             case "calls" -> new CallsSuite();
+            case "mixed" -> new MixedSuite();
+            case "sizing" -> new SizingSuite();
+            case "fleet" -> new FleetSuite();
             default -> throw new IllegalArgumentException("Unknown suite: " + name);
         };
         String choices =

@@ -64,9 +64,10 @@ public final class Results {
         Files.writeString(index, all);
     }
 
-    /** A run of some pools must not replace the results of a run of all. */
+    /** A run of some pools, or with other settings, must not replace the results of a run of all. */
     private Path file(String name, String extension) {
-        return folder.resolve(suite + "-" + name + (plan.pools().isEmpty() ? "" : "-partial") + extension);
+        boolean whole = plan.pools().isEmpty() && plan.value("--set=").isEmpty();
+        return folder.resolve(suite + "-" + name + (whole ? "" : "-partial") + extension);
     }
 
     private String conditions() {

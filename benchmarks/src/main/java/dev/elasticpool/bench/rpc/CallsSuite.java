@@ -26,7 +26,7 @@ public final class CallsSuite implements Suite {
 
     @Override
     public List<String> rows() {
-        return List.of("dubbo", "triple");
+        return List.of("dubbo", "triple", "fair-share-dubbo", "fair-share-triple");
     }
 
     @Override
@@ -36,15 +36,19 @@ public final class CallsSuite implements Suite {
 
     @Override
     public void run(Plan plan, Results results) throws IOException, InterruptedException {
-        Loopback.startApplication("bench-consumer");
         for (String row : rows()) {
             // A quick run has the time to warm up only one protocol, unless it is asked for the other.
-            boolean skipped = plan.length() == Plan.Length.QUICK && plan.rows().isEmpty() && row.equals("triple");
-            if (plan.hasRow(row) && !skipped) {
-                try (ProviderProcess provider = new ProviderProcess(true, results.log(row))) {
+            boolean skipped = plan.length() == Plan.Length.QUICK && plan.rows().isEmpty() && row.endsWith("triple");
+            if (!plan.hasRow(row) || skipped) {
+                continue;
+            }
+            String protocol = row.endsWith("triple") ? "tri" : "dubbo";
+            if (row.startsWith("fair-share")) {
+                FairShareCost.run(row, protocol, plan, results);
+            } else {
+                try (ProviderProcess provider = new ProviderProcess(Jars.PLUGIN, false, results.log(row))) {
                     Map<String, Caller> callers = new LinkedHashMap<>();
                     for (String pool : pools().stream().filter(plan::hasPool).toList()) {
-                        String protocol = row.equals("triple") ? "tri" : row;
                         callers.put(pool, provider.export(protocol, 0, 0, settings(pool), TIMEOUT_MILLIS));
                     }
                     warmUp(row, callers, plan, results);

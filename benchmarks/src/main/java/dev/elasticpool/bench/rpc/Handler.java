@@ -1,41 +1,75 @@
 package dev.elasticpool.bench.rpc;
 
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
-import org.apache.dubbo.rpc.RpcContext;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 
-/** Blocks for a fixed time, holding one of a few database connections if it is given any. With no time, it is empty. */
+/** Hands every method to {@link Jobs}. */
 public final class Handler implements Work {
-    private final int millis;
-    private final Semaphore database;
-    private final Set<Integer> callerPorts = ConcurrentHashMap.newKeySet();
+    private final Executor elsewhere = Executors.newCachedThreadPool();
+    private final Jobs jobs;
 
-    Handler(int millis, int databaseConnections) {
-        this.millis = millis;
-        this.database = new Semaphore(databaseConnections == 0 ? Integer.MAX_VALUE : databaseConnections, true);
+    Handler(Jobs jobs) {
+        this.jobs = jobs;
     }
 
     @Override
-    public CompletableFuture<Integer> call(int number) {
-        if (millis > 0) {
-            callerPorts.add(RpcContext.getServiceContext().getRemotePort());
-            database.acquireUninterruptibly();
-            try {
-                Thread.sleep(millis);
-            } catch (InterruptedException stopped) {
-                Thread.currentThread().interrupt();
-                return CompletableFuture.failedFuture(stopped);
-            } finally {
-                database.release();
-            }
-        }
-        return CompletableFuture.completedFuture(number);
+    public CompletableFuture<Integer> call(int flow) {
+        return CompletableFuture.completedFuture(jobs.run(flow));
     }
 
-    /** The one caller comes from a new port each time that it has lost its connection. */
-    int reconnections() {
-        return Math.max(0, callerPorts.size() - 1);
+    @Override
+    public CompletableFuture<Integer> later(int flow) {
+        return CompletableFuture.supplyAsync(() -> jobs.run(flow), elsewhere);
+    }
+
+    @Override
+    public void tell(int flow) {
+        jobs.run(flow);
+    }
+
+    @Override
+    public Integer inner(int flow) {
+        return jobs.runNested(flow);
+    }
+
+    @Override
+    public Integer first(int flow) {
+        return jobs.run(flow);
+    }
+
+    @Override
+    public Integer second(int flow) {
+        return jobs.run(flow);
+    }
+
+    @Override
+    public Integer third(int flow) {
+        return jobs.run(flow);
+    }
+
+    @Override
+    public Integer fourth(int flow) {
+        return jobs.run(flow);
+    }
+
+    @Override
+    public Integer fifth(int flow) {
+        return jobs.run(flow);
+    }
+
+    @Override
+    public Integer sixth(int flow) {
+        return jobs.run(flow);
+    }
+
+    @Override
+    public Integer seventh(int flow) {
+        return jobs.run(flow);
+    }
+
+    @Override
+    public Integer eighth(int flow) {
+        return jobs.run(flow);
     }
 }

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
 
 /** Sends calls. */
 final class Load {
@@ -17,50 +18,70 @@ final class Load {
 
     private Load() {}
 
-    /**
-     * Sends each call when it is due, whatever became of the earlier ones. Latency counts from that moment, so a stall
-     * of the sender hides nothing.
-     */
     static Trace openLoop(Caller caller, Phase... phases) {
-        long timeout = MILLISECONDS.toNanos(caller.timeoutMillis());
-        List<CompletableFuture<Trace.Call>> calls = new ArrayList<>();
-        int disconnections = 0;
-        boolean wasConnected = true;
-        long start = System.nanoTime();
+        LongStream.Builder schedule = LongStream.builder();
         long phaseStart = 0;
         for (Phase phase : phases) {
             long count = (long) phase.callsPerSecond() * phase.millis() / 1000;
             for (int index = 0; index < count; index++) {
-                long due = phaseStart + SECONDS.toNanos(index) / phase.callsPerSecond();
-                while (System.nanoTime() - start < due) {
-                    LockSupport.parkNanos(due - (System.nanoTime() - start));
-                }
-                boolean connected = caller.isConnected();
-                if (wasConnected && !connected) {
-                    disconnections++;
-                }
-                wasConnected = connected;
-                long lag = System.nanoTime() - start - due;
-                calls.add(caller.call(index).handle((result, failure) -> {
-                    long latency = System.nanoTime() - start - due;
-                    return new Trace.Call(due, lag, latency, Outcome.of(failure, latency <= timeout));
-                }));
+                schedule.add(phaseStart + SECONDS.toNanos(index) / phase.callsPerSecond());
             }
             phaseStart += MILLISECONDS.toNanos(phase.millis());
+        }
+        long[] due = schedule.build().toArray();
+        return openLoop(caller, System.nanoTime(), due);
+    }
+
+    /**
+     * Sends each call when it is due, so many nanoseconds after {@code start}, whatever became of the earlier ones.
+     * Latency counts from that moment, so a stall of the sender hides nothing.
+     */
+    static Trace openLoop(Caller caller, long start, long[] schedule) {
+        long timeout = MILLISECONDS.toNanos(caller.timeoutMillis());
+        List<CompletableFuture<Trace.Call>> calls = new ArrayList<>();
+        int disconnections = 0;
+        boolean wasConnected = true;
+        for (long due : schedule) {
+            while (System.nanoTime() - start < due) {
+                LockSupport.parkNanos(due - (System.nanoTime() - start));
+            }
+            boolean connected = caller.isConnected();
+            if (wasConnected && !connected) {
+                disconnections++;
+            }
+            wasConnected = connected;
+            long lag = System.nanoTime() - start - due;
+            calls.add(caller.call().handle((result, failure) -> {
+                long latency = System.nanoTime() - start - due;
+                return new Trace.Call(due, lag, latency, Outcome.of(failure, latency <= timeout), failure == null);
+            }));
         }
         // Dubbo ends every call at its timeout. If it ever does not, fail rather than hang.
         return new Trace(
                 calls.stream().map(call -> call.orTimeout(60, SECONDS).join()).toList(), disconnections);
     }
 
+    /** Makes so many calls, one at a time, and fails if any does. */
+    static void warmUp(Caller caller, int calls) {
+        for (int call = 0; call < calls; call++) {
+            caller.call().join();
+        }
+    }
+
     /** Keeps a fixed number of calls in flight, to find the peak rate. Returns the calls served a second. */
     static double saturate(Caller caller, int inFlight, int millis) throws InterruptedException {
+        long start = System.nanoTime();
+        return keepInFlight(caller, inFlight, millis) * 1e9 / (System.nanoTime() - start);
+    }
+
+    /** Returns the calls served. */
+    static long keepInFlight(Caller caller, int inFlight, int millis) throws InterruptedException {
         Semaphore slots = new Semaphore(inFlight);
         LongAdder served = new LongAdder();
         long start = System.nanoTime();
         while (System.nanoTime() - start < MILLISECONDS.toNanos(millis)) {
             slots.acquire();
-            caller.call(0).whenComplete((result, failure) -> {
+            caller.call().whenComplete((result, failure) -> {
                 if (failure == null) {
                     served.increment();
                 }
@@ -68,6 +89,6 @@ final class Load {
             });
         }
         slots.acquire(inFlight);
-        return served.sum() * 1e9 / (System.nanoTime() - start);
+        return served.sum();
     }
 }

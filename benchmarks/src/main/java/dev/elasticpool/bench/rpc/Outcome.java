@@ -1,5 +1,7 @@
 package dev.elasticpool.bench.rpc;
 
+import java.util.regex.Pattern;
+
 /** How a call ended, as its caller saw it. */
 enum Outcome {
     SERVED,
@@ -8,6 +10,9 @@ enum Outcome {
     TIMED_OUT,
     /** Any other error, such as a reset stream or a lost connection. */
     FAILED;
+
+    /** The words of a full pool, of {@code executes} and Netflix's limiter, and of Sentinel. */
+    private static final Pattern REFUSAL = Pattern.compile("EXHAUSTED|is exhausted| limited\\.|SentinelBlockException");
 
     /** Whatever comes after the timeout is too late, even a result. */
     static Outcome of(Throwable failure, boolean inTime) {
@@ -19,7 +24,7 @@ enum Outcome {
             if (message.contains("Call shed:")) {
                 return SHED;
             }
-            if (message.contains("EXHAUSTED") || message.contains("is exhausted")) {
+            if (REFUSAL.matcher(message).find()) {
                 return REFUSED;
             }
         }

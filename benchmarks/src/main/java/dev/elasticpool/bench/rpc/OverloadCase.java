@@ -19,17 +19,14 @@ record OverloadCase(
     static final int CAPACITY = 200;
     static final int TIMEOUT_MILLIS = 500;
 
-    /** A pool and its settings. One that is not ours runs without the plugin's jar. */
-    record Contender(String name, boolean ours, String settings) {}
-
     private static final String EAGER = "threadpool=eager threads=16 queues=1000";
-    private static final List<Contender> SIZED =
-            List.of(new Contender("stock", false, EAGER), new Contender("ours", true, EAGER + " shed-late=true"));
+    private static final List<Contender> SIZED = List.of(
+            new Contender("stock", Jars.STOCK, EAGER), new Contender("ours", Jars.PLUGIN, EAGER + " shed-late=true"));
     private static final List<Contender> UNSIZED = List.of(
-            new Contender("stock", false, "threadpool=fixed"),
-            new Contender("ours", true, "threadpool=adaptive-core shed-late=true"),
-            new Contender("ours-no-shed", true, "threadpool=adaptive-core"),
-            new Contender("stock-tuned", false, "threadpool=fixed threads=16"));
+            new Contender("stock", Jars.STOCK, "threadpool=fixed"),
+            new Contender("ours", Jars.PLUGIN, "threadpool=adaptive-core shed-late=true"),
+            new Contender("ours-no-shed", Jars.PLUGIN, "threadpool=adaptive-core"),
+            new Contender("stock-tuned", Jars.STOCK, "threadpool=fixed threads=16"));
 
     static final List<OverloadCase> ALL = List.of(
             new OverloadCase("dubbo", "dubbo protocol, 80 ms handler", "dubbo", 80, 0, 2, 180, SIZED),

@@ -7,7 +7,6 @@ import dev.elasticpool.bench.report.Charts;
 import dev.elasticpool.bench.report.Results;
 import dev.elasticpool.bench.report.Spread;
 import dev.elasticpool.bench.report.Table;
-import dev.elasticpool.bench.rpc.OverloadCase.Contender;
 import dev.elasticpool.bench.rpc.OverloadTrial.Timing;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -89,8 +88,8 @@ record OverloadPage(OverloadCase scenario, Timing timing, Map<Contender, List<Ov
                         "at most 2",
                         v -> v <= 2),
                 new Line("Connections lost, at least", OverloadTrial::connectionsLost, "0", v -> v == 0),
-                new Line("2x: the sender's worst lag, ms", t -> t.twice().worstLagMillis()),
-                new Line("5x: the sender's worst lag, ms", t -> t.surge().worstLagMillis()));
+                new Line("2x: the sender's worst lag, ms", t -> t.twice().lagMillis(100)),
+                new Line("5x: the sender's worst lag, ms", t -> t.surge().lagMillis(100)));
     }
 
     private Table table() {

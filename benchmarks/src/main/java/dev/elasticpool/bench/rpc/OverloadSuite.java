@@ -4,7 +4,6 @@ import dev.elasticpool.bench.report.Plan;
 import dev.elasticpool.bench.report.Results;
 import dev.elasticpool.bench.report.Spread;
 import dev.elasticpool.bench.report.Suite;
-import dev.elasticpool.bench.rpc.OverloadCase.Contender;
 import dev.elasticpool.bench.rpc.OverloadTrial.Timing;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -30,7 +29,6 @@ public final class OverloadSuite implements Suite {
 
     @Override
     public void run(Plan plan, Results results) throws IOException, InterruptedException {
-        Loopback.startApplication("bench-consumer");
         for (OverloadCase scenario : OverloadCase.ALL) {
             List<Contender> contenders = scenario.contenders().stream()
                     .filter(contender -> plan.hasPool(contender.name()))

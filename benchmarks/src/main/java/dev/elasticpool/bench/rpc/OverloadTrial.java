@@ -5,7 +5,6 @@ import static dev.elasticpool.bench.rpc.OverloadCase.TIMEOUT_MILLIS;
 
 import dev.elasticpool.bench.report.Plan;
 import dev.elasticpool.bench.rpc.Load.Phase;
-import dev.elasticpool.bench.rpc.OverloadCase.Contender;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -29,7 +28,7 @@ record OverloadTrial(Timing timing, Trace twice, Trace surge, long connectionsLo
         Phase lead = new Phase(CAPACITY / 2, timing.overload() * 1000);
         Phase tail = new Phase(CAPACITY / 2, (timing.end() - timing.fall()) * 1000);
         int overloadMillis = (timing.fall() - timing.overload()) * 1000;
-        try (ProviderProcess provider = new ProviderProcess(contender.ours(), log);
+        try (ProviderProcess provider = new ProviderProcess(contender.jars(), false, log);
                 Caller warm = provider.export(scenario.protocol(), 0, 0, contender.settings(), 10_000);
                 Caller first = export(provider, scenario, contender);
                 Caller second = export(provider, scenario, contender)) {

@@ -9,23 +9,26 @@ import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.dubbo.config.ProtocolConfig;
 import org.apache.dubbo.config.ServiceConfig;
 
 /**
  * The provider's JVM. It answers each line of its input with one number, and halts when the input ends, so that it
- * cannot outlive the benchmark.
+ * cannot outlive the benchmark. Tabs separate a line's fields.
  *
  * <ul>
- *   <li>{@code export PROTOCOL MILLIS DATABASE_CONNECTIONS KEY=VALUE...}: the port of a new service, with a new pool
- *   <li>{@code reconnections PORT}: how often that service's caller has connected again
+ *   <li>{@code export GROUP PROTOCOL SLOWNESS SCENARIO SETTINGS}: the port of a new service, with a new pool
+ *   <li>{@code begin GROUP}, {@code stop GROUP}, {@code started GROUP FLOW}, {@code busy GROUP FLOW SECOND} and {@code
+ *       reconnections GROUP}: see {@link Jobs}
  *   <li>{@code cpu}: the nanoseconds of CPU that this process has used
  * </ul>
  */
 public final class Provider {
-    private final Map<Integer, Handler> handlers = new HashMap<>();
+    private final Map<String, Jobs> services = new HashMap<>();
 
     private Provider() {}
 
@@ -33,48 +36,63 @@ public final class Provider {
         PrintStream answers = System.out;
         System.setOut(System.err);
         try (BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))) {
-            Loopback.startApplication("bench-provider");
+            Loopback.application(Loopback.PROVIDER);
             Provider provider = new Provider();
             for (String line = input.readLine(); line != null; line = input.readLine()) {
-                answers.println(provider.answer(line.split(" ")));
+                answers.println(provider.answer(line.split("\t")));
             }
-        } catch (IOException | RuntimeException | LinkageError failure) {
+        } catch (IOException | SQLException | RuntimeException | LinkageError failure) {
             failure.printStackTrace();
         } finally {
             Runtime.getRuntime().halt(0);
         }
     }
 
-    private long answer(String[] words) throws IOException {
-        return switch (words[0]) {
-            case "export" -> export(words);
-            case "reconnections" -> handlers.get(Integer.valueOf(words[1])).reconnections();
+    private long answer(String[] fields) throws IOException, SQLException {
+        Jobs jobs = fields.length > 1 ? services.get(fields[1]) : null;
+        return switch (fields[0]) {
+            case "export" ->
+                export(
+                        fields[1],
+                        fields[2],
+                        new Jobs(Scenario.parse(fields[4]), Integer.parseInt(fields[3])),
+                        fields[5]);
+            case "begin" -> {
+                jobs.begin();
+                yield 0;
+            }
+            case "stop" -> {
+                jobs.stop();
+                yield 0;
+            }
+            case "started" -> jobs.started(Integer.parseInt(fields[2]));
+            case "busy" -> jobs.busyNanos(Integer.parseInt(fields[2]), Integer.parseInt(fields[3]));
+            case "reconnections" -> jobs.reconnections();
             case "cpu" ->
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime();
-            default -> throw new IllegalArgumentException("Unknown request: " + words[0]);
+            default -> throw new IllegalArgumentException("Unknown request: " + fields[0]);
         };
     }
 
-    private int export(String[] words) throws IOException {
+    private int export(String group, String protocolName, Jobs jobs, String settings) throws IOException {
         int port = freePort();
-        ProtocolConfig protocol = new ProtocolConfig(words[1], port);
+        ProtocolConfig protocol = new ProtocolConfig(protocolName, port);
         protocol.setId("port-" + port);
         protocol.setHost(Loopback.HOST);
-        Map<String, String> parameters = new HashMap<>();
-        for (int index = 4; index < words.length; index++) {
-            String[] setting = words[index].split("=");
-            parameters.put(setting[0], setting[1]);
+        Map<String, String> parameters = Words.parse(settings);
+        if (settings.contains("sentinel-")) {
+            SentinelRules.load(parameters);
         }
         protocol.setParameters(parameters);
 
-        Handler handler = new Handler(Integer.parseInt(words[2]), Integer.parseInt(words[3]));
         ServiceConfig<Work> service = new ServiceConfig<>();
         service.setInterface(Work.class);
-        service.setGroup(Loopback.group(port));
-        service.setRef(handler);
+        service.setGroup(group);
+        service.setRef(new Handler(jobs));
         service.setProtocol(protocol);
         service.export();
-        handlers.put(port, handler);
+        jobs.connectNestedCalls(new Caller.Address(protocolName, group, List.of(port)));
+        services.put(group, jobs);
         return port;
     }
 

@@ -1,57 +1,90 @@
 package dev.elasticpool.bench.rpc;
 
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Starts and drives a {@link Provider}, with this JVM's flags. */
 final class ProviderProcess implements AutoCloseable {
+    private static final AtomicInteger GROUPS = new AtomicInteger();
+
     private final Process process;
     private final PrintWriter requests;
     private final BufferedReader answers;
     private final Path log;
 
-    /** Without the plugin's jar, the provider is Dubbo exactly as it ships. */
-    ProviderProcess(boolean withPlugin, Path log) throws IOException {
-        String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-                .filter(entry -> withPlugin || !new File(entry).getName().startsWith("dubbo-elastic-threadpool"))
-                .collect(Collectors.joining(File.pathSeparator));
-        List<String> command = new ArrayList<>();
+    /** With {@code oneCore}, the provider runs on core 0 alone. */
+    ProviderProcess(Jars jars, boolean oneCore, Path log) throws IOException {
+        List<String> command = new ArrayList<>(oneCore ? List.of("taskset", "-c", "0") : List.of());
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
         command.add("-Dorg.slf4j.simpleLogger.log.dev.elasticpool=info");
-        command.addAll(List.of("-cp", classPath, Provider.class.getName()));
+        command.addAll(List.of("-cp", jars.classPath(), Provider.class.getName()));
         this.log = log;
         process = new ProcessBuilder(command).redirectError(log.toFile()).start();
         requests = new PrintWriter(process.outputWriter(), true);
         answers = process.inputReader();
     }
 
-    /** Exports a service on a port of its own, and so with a fresh pool, and connects to it. */
+    static String newGroup() {
+        return "service-" + GROUPS.incrementAndGet();
+    }
+
+    /** Exports a service on a port of its own, and so with a fresh pool. Returns the port. */
+    int export(String group, String protocol, int slowness, Scenario scenario, String settings) throws IOException {
+        return (int) ask("export", group, protocol, slowness, scenario.text(), settings);
+    }
+
+    /** Exports a service with the one method {@link Work#call}, and connects to it. */
     Caller export(String protocol, int millis, int databaseConnections, String settings, int timeoutMillis)
             throws IOException {
-        long port = ask("export " + protocol + " " + millis + " " + databaseConnections + " " + settings);
-        return new Caller(protocol, (int) port, timeoutMillis);
+        Scenario scenario = Scenario.parse("connections=" + databaseConnections + "; call sleep=" + millis + " timeout="
+                + timeoutMillis + (databaseConnections > 0 ? " db" : ""));
+        String group = newGroup();
+        int port = export(group, protocol, 1, scenario, settings);
+        return new Caller(
+                new Caller.Address(protocol, group, List.of(port)), scenario.flow("call"), Caller.Routing.DIRECT);
     }
 
     long reconnections(Caller caller) throws IOException {
-        return ask("reconnections " + caller.port());
+        return ask("reconnections", caller.group());
     }
 
+    /** In steps of 10 ms. */
     long cpuNanos() throws IOException {
         return ask("cpu");
     }
 
-    private long ask(String request) throws IOException {
-        requests.println(request);
+    /** Exact, but only of the threads that are alive, the collector's and the compiler's among them. Linux only. */
+    long liveThreadsCpuNanos() throws IOException {
+        long sum = 0;
+        try (Stream<Path> threads = Files.list(Path.of("/proc/" + process.pid() + "/task"))) {
+            for (Path thread : threads.toList()) {
+                try {
+                    sum += Long.parseLong(
+                            Files.readString(thread.resolve("schedstat")).split(" ")[0]);
+                } catch (IOException failure) {
+                    if (Files.exists(thread)) {
+                        throw failure;
+                    }
+                }
+            }
+        }
+        return sum;
+    }
+
+    /** Sends one of the requests that {@link Provider} lists. */
+    synchronized long ask(Object... fields) throws IOException {
+        requests.println(Stream.of(fields).map(String::valueOf).collect(Collectors.joining("\t")));
         String answer = answers.readLine();
         if (answer == null) {
             throw new IOException("The provider stopped: see " + log);

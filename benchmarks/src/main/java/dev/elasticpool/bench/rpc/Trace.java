@@ -10,7 +10,7 @@ import org.HdrHistogram.Histogram;
 /** Every call of one load, in the order sent, and how often the caller found its connection gone. */
 record Trace(List<Call> calls, int disconnections) {
     /** One call. It was due {@code dueNanos} after the load began, and was sent {@code lagNanos} later. */
-    record Call(long dueNanos, long lagNanos, long latencyNanos, Outcome outcome) {}
+    record Call(long dueNanos, long lagNanos, long latencyNanos, Outcome outcome, boolean gotResult) {}
 
     /** The calls that were due in these seconds, the last excluded. */
     Trace between(int fromSecond, int toSecond) {
@@ -40,6 +40,15 @@ record Trace(List<Call> calls, int disconnections) {
                 .toArray();
     }
 
+    /** How many results came in these seconds, in time or not. */
+    long results(int fromSecond, int toSecond) {
+        return calls.stream()
+                .filter(Call::gotResult)
+                .mapToLong(call -> NANOSECONDS.toSeconds(call.dueNanos() + call.latencyNanos()))
+                .filter(second -> second >= fromSecond && second < toSecond)
+                .count();
+    }
+
     /** NaN if no call had this outcome. */
     double latencyMillis(Outcome outcome, double percentile) {
         Histogram histogram = new Histogram(3);
@@ -50,8 +59,10 @@ record Trace(List<Call> calls, int disconnections) {
     }
 
     /** If this nears the timeout, the machine could not offer the load, and the figures say little about the pool. */
-    double worstLagMillis() {
-        return calls.stream().mapToLong(Call::lagNanos).max().orElse(0) / 1e6;
+    double lagMillis(double percentile) {
+        Histogram histogram = new Histogram(3);
+        calls.forEach(call -> histogram.recordValue(call.lagNanos()));
+        return histogram.getValueAtPercentile(percentile) / 1e6;
     }
 
     /** Seconds from {@code fromSecond} until the last error was heard; infinite if the last second had one. */
