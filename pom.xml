@@ -185,7 +185,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-XX:+EnableDynamicAgentLoading -Xshare:off</argLine>
+          <forkCount>2</forkCount>
+          <argLine>-XX:+EnableDynamicAgentLoading -Xshare:off -XX:+UseSerialGC</argLine>
           <excludes>
             <exclude>**/*$*</exclude>
             <exclude>${excluded.tests}</exclude>
@@ -342,7 +343,7 @@
               <reuseForks>false</reuseForks>
               <!-- Dubbo 3.3.7's Triple reads Netty's map of streams off the I/O thread. That passes unnoticed in
                    production, but with the map's assertions on it loses about one concurrent call in 30,000. -->
-              <argLine>-XX:TieredStopAtLevel=1 -da:io.netty.util.collection.IntObjectHashMap</argLine>
+              <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -da:io.netty.util.collection.IntObjectHashMap</argLine>
               <systemPropertyVariables>
                 <dubbo.application.logger>slf4j</dubbo.application.logger>
                 <!-- Dubbo writes its caches and dumps under the home folder. -->
