@@ -1,7 +1,7 @@
 package dev.elasticpool;
 
 import dev.elasticpool.admin.Pools;
-import dev.elasticpool.executor.PoolKind;
+import dev.elasticpool.internal.pool.PoolKind;
 import java.util.concurrent.Executor;
 import org.apache.dubbo.common.URL;
 import org.apache.dubbo.common.threadpool.ThreadPool;

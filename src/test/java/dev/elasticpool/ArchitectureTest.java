@@ -16,7 +16,9 @@ class ArchitectureTest {
             "dev.elasticpool.overload",
             "dev.elasticpool.config",
             "dev.elasticpool.executor",
-            "dev.elasticpool.sizing");
+            "dev.elasticpool.internal.pool",
+            "dev.elasticpool.internal.policy",
+            "dev.elasticpool.internal");
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -40,7 +42,7 @@ class ArchitectureTest {
     void theExecutorNeedsNothingOfDubbo() {
         noClasses()
                 .that()
-                .resideInAnyPackage("..executor", "..sizing")
+                .resideInAnyPackage("..executor", "..internal..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.dubbo..")
@@ -60,7 +62,7 @@ class ArchitectureTest {
     void sizingRulesHaveNoThreadsAndNoClock() {
         noClasses()
                 .that()
-                .resideInAPackage("..sizing")
+                .resideInAPackage("..policy")
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(Thread.class, System.class)

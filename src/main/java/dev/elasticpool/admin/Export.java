@@ -3,9 +3,9 @@ package dev.elasticpool.admin;
 import dev.elasticpool.config.DubboLine;
 import dev.elasticpool.config.Settings;
 import dev.elasticpool.config.ShedSettings;
-import dev.elasticpool.executor.PoolKind;
-import dev.elasticpool.executor.PoolSpec;
-import dev.elasticpool.executor.Text;
+import dev.elasticpool.internal.UserText;
+import dev.elasticpool.internal.pool.PoolKind;
+import dev.elasticpool.internal.pool.PoolSpec;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -35,7 +35,7 @@ final class Export {
     }
 
     String serviceName() {
-        return Text.printable(serviceKey());
+        return UserText.printable(serviceKey());
     }
 
     String poolName() {

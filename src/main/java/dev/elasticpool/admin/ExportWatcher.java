@@ -3,7 +3,7 @@ package dev.elasticpool.admin;
 import dev.elasticpool.config.DubboLine;
 import dev.elasticpool.config.Settings;
 import dev.elasticpool.executor.ElasticExecutor;
-import dev.elasticpool.executor.PoolKind;
+import dev.elasticpool.internal.pool.PoolKind;
 import java.util.List;
 import org.apache.dubbo.common.URL;
 import org.apache.dubbo.common.extension.Activate;

@@ -3,10 +3,10 @@ package dev.elasticpool.admin;
 import dev.elasticpool.config.Settings;
 import dev.elasticpool.config.ShedSettings;
 import dev.elasticpool.executor.ElasticExecutor;
-import dev.elasticpool.executor.PoolControl;
-import dev.elasticpool.executor.PoolKind;
-import dev.elasticpool.executor.PoolSpec;
-import dev.elasticpool.executor.Text;
+import dev.elasticpool.internal.UserText;
+import dev.elasticpool.internal.pool.Pool;
+import dev.elasticpool.internal.pool.PoolKind;
+import dev.elasticpool.internal.pool.PoolSpec;
 import dev.elasticpool.overload.Shedder;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -56,22 +56,22 @@ final class ManagedPool {
         this.executor = executor;
         this.provisional = provisional;
         shedder = Shedder.attachTo(executor);
-        startUp = PoolControl.spec(executor);
+        startUp = Pool.behind(executor).spec();
         ruled = startUp;
     }
 
     PoolKind kind() {
-        return PoolControl.spec(executor).kind;
+        return Pool.behind(executor).spec().kind;
     }
 
     Map<String, String> settings() {
-        Map<String, String> settings = Settings.inForce(PoolControl.spec(executor));
+        Map<String, String> settings = Settings.inForce(Pool.behind(executor).spec());
         settings.put(ShedSettings.KEY, shedder.describe());
         return settings;
     }
 
     void logStart(boolean shedLate) {
-        PoolSpec spec = PoolControl.spec(executor);
+        PoolSpec spec = Pool.behind(executor).spec();
         LOG.info("Elastic pool " + id + " started: kind=" + kind().label() + ", " + list(Settings.inForce(spec))
                 + ", shed-late=" + shedLate + ", threadname=" + executor.getName()
                 + (spec.threads == PoolSpec.UNLIMITED
@@ -121,7 +121,8 @@ final class ManagedPool {
             change("service " + export.serviceName(), () -> restore(wanted), Collections::emptyList);
         } else if (wanted == null || !Settings.inForce(wanted).equals(Settings.inForce(startUp))) {
             LOG.warn("The pool settings of service " + export.serviceName() + " (threadpool="
-                    + Text.printable(export.poolName()) + (wanted == null ? "" : ", " + list(Settings.inForce(wanted)))
+                    + UserText.printable(export.poolName())
+                    + (wanted == null ? "" : ", " + list(Settings.inForce(wanted)))
                     + ") are not in force. A port has one pool, set up by its first service. Elastic pool " + id
                     + " has kind=" + kind().label() + ", " + list(settings()));
         }
@@ -176,7 +177,7 @@ final class ManagedPool {
             sizes.forEach((key, value) -> {
                 if (key.startsWith("adaptive-") && kind() != PoolKind.ADAPTIVE_CORE) {
                     throw PoolSpec.invalid(
-                            Text.printable(key), value, "left out, since this pool is " + kind().label());
+                            UserText.printable(key), value, "left out, since this pool is " + kind().label());
                 }
             });
             return change(COMMAND, () -> set(sizes), () -> shed == null ? Collections.emptyList() : switchPool(shed));
@@ -189,7 +190,7 @@ final class ManagedPool {
     }
 
     synchronized void setter(Consumer<PoolSpec.Draft> edit) {
-        byHand(SETTER, () -> change(SETTER, () -> PoolControl.change(executor, edit), Collections::emptyList));
+        byHand(SETTER, () -> change(SETTER, () -> Pool.behind(executor).change(edit), Collections::emptyList));
     }
 
     /** Logs a bad change, which is also thrown to whoever asked for it. */
@@ -204,9 +205,9 @@ final class ManagedPool {
 
     /** Resizes, which may throw, then switches shedding, which cannot. Logs and returns what the two changed. */
     private List<String> change(String source, Runnable resize, Supplier<List<String>> switchShedding) {
-        PoolSpec before = PoolControl.spec(executor);
+        PoolSpec before = Pool.behind(executor).spec();
         resize.run();
-        List<String> changes = differences(before, PoolControl.spec(executor));
+        List<String> changes = differences(before, Pool.behind(executor).spec());
         changes.addAll(switchShedding.get());
         if (!changes.isEmpty()) {
             LOG.info("Elastic pool " + id + " changed by " + source + ": " + String.join(", ", changes));
@@ -216,13 +217,13 @@ final class ManagedPool {
 
     private void set(Map<String, String> values) {
         if (!values.isEmpty()) {
-            PoolControl.change(executor, draft -> Settings.write(values, draft));
+            Pool.behind(executor).change(draft -> Settings.write(values, draft));
         }
     }
 
     /** Drops every change by hand, the one that has no key included. */
     private void restore(PoolSpec spec) {
-        PoolControl.change(executor, draft -> {
+        Pool.behind(executor).change(draft -> {
             Settings.write(Settings.all(spec), draft);
             draft.coreTimesOut = spec.coreTimesOut;
         });

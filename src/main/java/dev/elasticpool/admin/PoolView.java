@@ -1,7 +1,7 @@
 package dev.elasticpool.admin;
 
-import dev.elasticpool.executor.PoolSpec;
 import dev.elasticpool.executor.PoolStatistics;
+import dev.elasticpool.internal.pool.PoolSpec;
 import dev.elasticpool.overload.StackReport;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -4,10 +4,12 @@ import dev.elasticpool.config.DubboLine;
 import dev.elasticpool.config.Settings;
 import dev.elasticpool.config.ShedSettings;
 import dev.elasticpool.executor.ElasticExecutor;
-import dev.elasticpool.executor.PoolControl;
-import dev.elasticpool.executor.PoolKind;
-import dev.elasticpool.executor.PoolSpec;
+import dev.elasticpool.executor.ElasticExecutorBuilder;
+import dev.elasticpool.internal.pool.Pool;
+import dev.elasticpool.internal.pool.PoolKind;
+import dev.elasticpool.internal.pool.PoolSpec;
 import dev.elasticpool.overload.RejectionPolicy;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -45,13 +47,20 @@ public final class Pools {
         boolean shedLate = !isConsumer(url) && ShedSettings.read(configured).isOn(null);
         String name = Settings.threadName(url);
         RejectionPolicy policy = new RejectionPolicy(name, url);
-        ElasticExecutor executor = PoolControl.build(
-                PoolControl.builder(kind)
-                        .name(name)
-                        .threadFactory(new NamedInternalThreadFactory(name, true))
-                        .rejectionHandler(policy)
-                        .failureLogger((message, failure) -> LOG.error(message, failure)),
-                spec);
+        ElasticExecutorBuilder builder = kind == PoolKind.EAGER
+                ? ElasticExecutor.eager()
+                : kind == PoolKind.AGGRESSIVE ? ElasticExecutor.aggressive() : ElasticExecutor.adaptiveCore();
+        if (kind == PoolKind.ADAPTIVE_CORE && spec.backlogPolicy) {
+            builder.backlogPolicy(Duration.ofNanos(spec.intervalNanos), spec.step, spec.backlog);
+        }
+        ElasticExecutor executor = builder.name(name)
+                .threads(spec.threads)
+                .coreThreads(spec.coreThreads)
+                .threadFactory(new NamedInternalThreadFactory(name, true))
+                .rejectionHandler(policy)
+                .failureLogger((message, failure) -> LOG.error(message, failure))
+                .build();
+        Pool.behind(executor).change(draft -> Settings.write(Settings.all(spec), draft));
         policy.attach(executor);
         String id = isConsumer(url) ? CONSUMER : String.valueOf(url.getPort());
         manage(new ManagedPool(id, executor, export != null && export.isInternal()), url, shedLate);
@@ -69,8 +78,8 @@ public final class Pools {
     private static void manage(ManagedPool pool, URL url, boolean shedLate) {
         Object place = placeOf(url);
         RUNNING.put(place, pool);
-        PoolControl.onTermination(pool.executor, () -> RUNNING.remove(place, pool));
-        PoolControl.routeSetters(pool.executor, edit -> {
+        Pool.behind(pool.executor).onTermination(() -> RUNNING.remove(place, pool));
+        Pool.behind(pool.executor).routeSetters(edit -> {
             // During an export Dubbo applies the URL's threads through the setters: unchecked, apart from the rest of
             // its rule, and again after every unrelated change.
             if (EXPORTING_HERE.get() == null) {

@@ -1,6 +1,6 @@
 package dev.elasticpool.admin;
 
-import dev.elasticpool.executor.Text;
+import dev.elasticpool.internal.UserText;
 import dev.elasticpool.overload.StackReport;
 import java.util.Arrays;
 import java.util.Collections;
@@ -54,7 +54,7 @@ public final class ThreadPoolCommand implements BaseCommand {
 
     /** Splits afresh, since people put spaces around an equals sign, and several words into one HTTP parameter. */
     private static List<String> words(String @Nullable [] args) {
-        String line = Text.trim(args == null ? "" : String.join(" ", args));
+        String line = UserText.trim(args == null ? "" : String.join(" ", args));
         return line.isEmpty()
                 ? Collections.emptyList()
                 : Arrays.asList(
@@ -65,7 +65,7 @@ public final class ThreadPoolCommand implements BaseCommand {
         if (words.isEmpty()) {
             return show(json, Pools.all(), PoolView::figures, PoolView::table);
         }
-        String verb = Text.keyword(words.get(0));
+        String verb = UserText.keyword(words.get(0));
         if (verb.equals("stacks") && words.size() <= 2) {
             List<ManagedPool> pools = words.size() == 1 ? Pools.all() : Collections.singletonList(find(words.get(1)));
             return show(json, pools, PoolView::stacks, pool -> new StackReport(pool.executor).text());
@@ -76,7 +76,7 @@ public final class ThreadPoolCommand implements BaseCommand {
         if (verb.equals("reset") && words.size() == 2) {
             return changed(json, find(words.get(1)).reset());
         }
-        throw new IllegalArgumentException("Wrong arguments: " + Text.printable(String.join(" ", words)));
+        throw new IllegalArgumentException("Wrong arguments: " + UserText.printable(String.join(" ", words)));
     }
 
     private static ManagedPool find(String id) {
@@ -85,7 +85,7 @@ public final class ThreadPoolCommand implements BaseCommand {
                 all.stream().filter(pool -> pool.id.equalsIgnoreCase(id)).collect(Collectors.toList());
         if (found.size() != 1) {
             throw new IllegalArgumentException((found.isEmpty() ? "No pool is" : "Several pools are") + " called "
-                    + Text.printable(id) + ". The pools are: "
+                    + UserText.printable(id) + ". The pools are: "
                     + all.stream().map(pool -> pool.id).collect(Collectors.joining(", ")));
         }
         return found.get(0);
@@ -96,10 +96,10 @@ public final class ThreadPoolCommand implements BaseCommand {
         for (String word : words) {
             int equals = word.indexOf('=');
             if (equals < 1) {
-                throw new IllegalArgumentException("Not KEY=VALUE: " + Text.printable(word));
+                throw new IllegalArgumentException("Not KEY=VALUE: " + UserText.printable(word));
             }
-            if (values.put(Text.keyword(word.substring(0, equals)), word.substring(equals + 1)) != null) {
-                throw new IllegalArgumentException("A key is given twice: " + Text.printable(word));
+            if (values.put(UserText.keyword(word.substring(0, equals)), word.substring(equals + 1)) != null) {
+                throw new IllegalArgumentException("A key is given twice: " + UserText.printable(word));
             }
         }
         return values;

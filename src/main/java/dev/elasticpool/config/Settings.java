@@ -3,9 +3,9 @@ package dev.elasticpool.config;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.elasticpool.executor.PoolKind;
-import dev.elasticpool.executor.PoolSpec;
-import dev.elasticpool.executor.Text;
+import dev.elasticpool.internal.UserText;
+import dev.elasticpool.internal.pool.PoolKind;
+import dev.elasticpool.internal.pool.PoolSpec;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -38,7 +38,7 @@ public final class Settings {
     public static Map<String, String> read(URL url) {
         Map<String, String> values = new LinkedHashMap<>();
         for (String key : KEYS) {
-            String value = Text.keyword(url.getParameter(key, ""));
+            String value = UserText.keyword(url.getParameter(key, ""));
             if (!value.isEmpty()) {
                 values.put(key, value);
             }
@@ -79,7 +79,7 @@ public final class Settings {
     private static void write(String key, String value, PoolSpec.Draft draft) {
         switch (key) {
             case THREADS:
-                draft.threads = Text.keyword(value).equals(UNLIMITED) ? PoolSpec.UNLIMITED : integer(key, value);
+                draft.threads = UserText.keyword(value).equals(UNLIMITED) ? PoolSpec.UNLIMITED : integer(key, value);
                 break;
             case CORE_THREADS:
             case CORES:
@@ -105,7 +105,7 @@ public final class Settings {
                 break;
             default:
                 throw PoolSpec.invalid(
-                        Text.printable(key),
+                        UserText.printable(key),
                         value,
                         "one of the keys " + String.join(", ", KEYS) + ", " + ShedSettings.KEY);
         }
@@ -150,11 +150,11 @@ public final class Settings {
     public static String threadName(URL url) {
         Object attribute = DubboLine.attribute(url, "threadname");
         String name = url.getParameter("threadname", attribute == null ? "Dubbo" : attribute.toString());
-        return Text.printable(Text.trim(name));
+        return UserText.printable(UserText.trim(name));
     }
 
     private static boolean choose(String key, String value, String yes, String no) {
-        String word = Text.keyword(value);
+        String word = UserText.keyword(value);
         if (!word.equals(yes) && !word.equals(no)) {
             throw PoolSpec.invalid(key, value, yes + " or " + no);
         }
@@ -163,7 +163,7 @@ public final class Settings {
 
     private static int integer(String key, String value) {
         try {
-            return Integer.parseInt(Text.trim(value));
+            return Integer.parseInt(UserText.trim(value));
         } catch (NumberFormatException notANumber) {
             throw PoolSpec.invalid(key, value, "a whole number, at most " + Integer.MAX_VALUE);
         }
@@ -171,7 +171,7 @@ public final class Settings {
 
     private static long millisAsNanos(String key, String value) {
         try {
-            return MILLISECONDS.toNanos(Long.parseLong(Text.trim(value)));
+            return MILLISECONDS.toNanos(Long.parseLong(UserText.trim(value)));
         } catch (NumberFormatException notANumber) {
             throw PoolSpec.invalid(key, value, "a whole number of milliseconds, with no unit");
         }

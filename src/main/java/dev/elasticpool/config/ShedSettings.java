@@ -1,6 +1,6 @@
 package dev.elasticpool.config;
 
-import dev.elasticpool.executor.Text;
+import dev.elasticpool.internal.UserText;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.dubbo.common.URL;
@@ -23,15 +23,17 @@ public final class ShedSettings {
     }
 
     private ShedSettings(URL url) {
-        String value = Text.trim(url.getParameter(KEY, ""));
+        String value = UserText.trim(url.getParameter(KEY, ""));
         on = !value.isEmpty() && Settings.flag(KEY, value);
         // Kept apart from the URL, where a rule for the whole application would overwrite it.
-        optedOut =
-                Text.keyword(DubboLine.ownParameters(url).getOrDefault(KEY, "")).equals("false");
+        optedOut = UserText.keyword(DubboLine.ownParameters(url).getOrDefault(KEY, ""))
+                .equals("false");
         url.getParameters().forEach((key, text) -> {
-            if (key.endsWith(METHOD_SUFFIX) && text != null && !Text.trim(text).isEmpty()) {
+            if (key.endsWith(METHOD_SUFFIX)
+                    && text != null
+                    && !UserText.trim(text).isEmpty()) {
                 String method = key.substring(0, key.length() - METHOD_SUFFIX.length());
-                methods.put(method, Settings.flag(Text.printable(key), text));
+                methods.put(method, Settings.flag(UserText.printable(key), text));
             }
         });
     }
@@ -53,6 +55,6 @@ public final class ShedSettings {
 
     /** The service's value, and those of its methods, for the log. */
     public String describe() {
-        return isOn(null) + (methods.isEmpty() ? "" : " " + Text.printable(methods));
+        return isOn(null) + (methods.isEmpty() ? "" : " " + UserText.printable(methods));
     }
 }

@@ -1,5 +1,11 @@
 package dev.elasticpool.executor;
 
+import dev.elasticpool.internal.UserText;
+import dev.elasticpool.internal.pool.Platform;
+import dev.elasticpool.internal.pool.Pool;
+import dev.elasticpool.internal.pool.PoolKind;
+import dev.elasticpool.internal.pool.PoolSpec;
+import dev.elasticpool.internal.pool.Refusal;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
@@ -34,7 +40,7 @@ public final class ElasticExecutorBuilder {
 
     /** Names the pool in messages, and its threads unless a factory is given. The default is the pool's kind. */
     public ElasticExecutorBuilder name(String name) {
-        this.name = Text.printable(Text.trim(name));
+        this.name = UserText.printable(UserText.trim(name));
         return this;
     }
 
@@ -114,17 +120,13 @@ public final class ElasticExecutorBuilder {
     }
 
     ElasticExecutor build(Platform platform) {
-        return build(new PoolSpec(kind, draft), platform);
-    }
-
-    ElasticExecutor build(PoolSpec spec, Platform platform) {
-        return new ElasticExecutor(
+        return new ElasticExecutor(new Pool(
                 name,
-                spec,
+                new PoolSpec(kind, draft),
                 threadFactory == null ? daemonThreads(name) : threadFactory,
                 rejectionHandler == null ? refuseWithReason(name) : rejectionHandler,
                 failureLogger,
-                platform);
+                platform));
     }
 
     private static ThreadFactory daemonThreads(String name) {
@@ -137,8 +139,8 @@ public final class ElasticExecutorBuilder {
     }
 
     private static Refusal.Handler refuseWithReason(String name) {
-        return (pool, reason) -> {
-            throw new RejectedExecutionException("Pool " + name + " refused a task: " + reason.explanation());
+        return (pool, refused) -> {
+            throw new RejectedExecutionException("Pool " + name + " refused a task: " + refused.reason.explanation());
         };
     }
 

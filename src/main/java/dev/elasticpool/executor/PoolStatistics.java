@@ -1,5 +1,9 @@
 package dev.elasticpool.executor;
 
+import dev.elasticpool.internal.pool.Pool;
+import dev.elasticpool.internal.pool.PoolLoad;
+import dev.elasticpool.internal.pool.TaskTotals;
+import dev.elasticpool.internal.pool.Timings;
 import java.time.Duration;
 
 /**
@@ -7,7 +11,7 @@ import java.time.Duration;
  * minutes, are accurate to about 6%, and are zero if no task ran in that time.
  */
 public final class PoolStatistics {
-    private final long counts;
+    private final PoolLoad load;
     private final int limit;
     private final String limitReason;
     private final long completed;
@@ -18,32 +22,34 @@ public final class PoolStatistics {
     private final long[] queueWaits;
     private final long[] runTimes;
 
-    PoolStatistics(Engine engine, Tally tally, String limitReason, long now) {
-        counts = engine.counts();
-        limit = engine.limit();
-        this.limitReason = limitReason;
-        completed = tally.completed();
-        refused = tally.refused.sum();
-        shed = tally.shed.sum();
-        totalQueueWait = tally.queueWaits.totalNanos();
-        totalRunTime = tally.runTimes.totalNanos();
-        queueWaits = tally.queueWaits.recent(now);
-        runTimes = tally.runTimes.recent(now);
+    PoolStatistics(Pool pool) {
+        load = pool.load();
+        limit = pool.limit();
+        limitReason = pool.limitReason();
+        TaskTotals totals = pool.totals();
+        completed = totals.completed();
+        refused = totals.refused.sum();
+        shed = totals.shed.sum();
+        totalQueueWait = totals.queueWaits.totalNanos();
+        totalRunTime = totals.runTimes.totalNanos();
+        long now = pool.now();
+        queueWaits = totals.queueWaits.recent(now);
+        runTimes = totals.runTimes.recent(now);
     }
 
     /** Returns the number of worker threads, idle or not. */
     public int threads() {
-        return Counts.workers(counts);
+        return load.threads;
     }
 
     /** Returns the number of tasks that have a thread. */
     public int running() {
-        return Counts.running(counts);
+        return load.running;
     }
 
     /** Returns the number of tasks that wait for a thread. */
     public int queued() {
-        return Counts.waiting(counts);
+        return load.waiting;
     }
 
     /** Returns how many threads may run. This is the maximum, except in an adaptive pool. */

@@ -2,7 +2,7 @@ package dev.elasticpool.overload;
 
 import dev.elasticpool.config.Settings;
 import dev.elasticpool.executor.ElasticExecutor;
-import dev.elasticpool.executor.Text;
+import dev.elasticpool.internal.UserText;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -36,7 +36,7 @@ final class DumpWriter {
 
     DumpWriter(URL url, LongSupplier clock) {
         enabled = Settings.dumps(url);
-        directory = Text.trim(url.getParameter("dump.directory", System.getProperty("user.home")));
+        directory = UserText.trim(url.getParameter("dump.directory", System.getProperty("user.home")));
         port = url.getPort();
         this.clock = clock;
         dueAt = clock.getAsLong();
@@ -54,10 +54,11 @@ final class DumpWriter {
         try {
             Path file = Files.createDirectories(Paths.get(directory)).resolve(name);
             Files.write(file, report.text().getBytes(StandardCharsets.UTF_8));
-            LOG.warn(report.headline() + ". Stacks are in " + Text.printable(file));
+            LOG.warn(report.headline() + ". Stacks are in " + UserText.printable(file));
         } catch (IOException | InvalidPathException failure) {
             LOG.error(
-                    report.headline() + ". Stacks could not be written to dump.directory=" + Text.printable(directory),
+                    report.headline() + ". Stacks could not be written to dump.directory="
+                            + UserText.printable(directory),
                     failure);
         }
     }

@@ -1,9 +1,10 @@
 package dev.elasticpool.overload;
 
 import dev.elasticpool.executor.ElasticExecutor;
-import dev.elasticpool.executor.PoolControl;
-import dev.elasticpool.executor.Refusal;
-import dev.elasticpool.executor.Text;
+import dev.elasticpool.internal.UserText;
+import dev.elasticpool.internal.pool.Pool;
+import dev.elasticpool.internal.pool.Refusal;
+import dev.elasticpool.internal.pool.Refused;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicReference;
@@ -37,7 +38,7 @@ public final class RejectionPolicy extends AbortPolicyWithReport implements Refu
     RejectionPolicy(String poolName, URL url, DumpWriter dumps) {
         super(poolName, url);
         this.poolName = poolName;
-        this.address = Text.printable(url.getProtocol() + "://" + url.getHost() + ":" + url.getPort());
+        this.address = UserText.printable(url.getProtocol() + "://" + url.getHost() + ":" + url.getPort());
         this.reporter = new Reporter(poolName, this::report);
         this.dumps = dumps;
     }
@@ -45,7 +46,7 @@ public final class RejectionPolicy extends AbortPolicyWithReport implements Refu
     /** Names the pool whose workers are dumped. */
     public void attach(ElasticExecutor pool) {
         ownPool = pool;
-        PoolControl.onTermination(pool, reporter::flush);
+        Pool.behind(pool).onTermination(reporter::flush);
     }
 
     /** Counts the refusals for overload, of any pool that uses this policy. */
@@ -59,14 +60,15 @@ public final class RejectionPolicy extends AbortPolicyWithReport implements Refu
     }
 
     @Override
-    public void refuse(ThreadPoolExecutor pool, Refusal reason) {
+    public void refuse(ThreadPoolExecutor pool, Refused refused) {
+        Refusal reason = refused.reason;
         if (reason == Refusal.SHUT_DOWN) {
             throw new RejectedExecutionException(
                     "Pool " + poolName + " in " + address + " refused a task: " + reason.explanation());
         }
         String message = "Thread pool is EXHAUSTED! Thread Name: " + poolName
-                + ", Pool Size: " + pool.getPoolSize()
-                + " (active: " + pool.getActiveCount()
+                + ", Pool Size: " + refused.load.threads
+                + " (active: " + refused.load.running
                 + ", core: " + pool.getCorePoolSize()
                 + ", max: " + pool.getMaximumPoolSize()
                 + ", largest: " + pool.getLargestPoolSize()

@@ -1,6 +1,7 @@
 package dev.elasticpool.overload;
 
-import dev.elasticpool.executor.CurrentTask;
+import dev.elasticpool.executor.ElasticExecutor;
+import dev.elasticpool.internal.pool.CurrentTask;
 import org.apache.dubbo.common.extension.Activate;
 import org.apache.dubbo.rpc.Filter;
 import org.apache.dubbo.rpc.Invocation;
@@ -19,7 +20,7 @@ public final class ShedFilter implements Filter {
         if (task == null || "injvm".equals(invoker.getUrl().getProtocol())) {
             return invoker.invoke(call);
         }
-        Shedder shedder = Shedder.of(task.pool());
+        Shedder shedder = Shedder.of((ElasticExecutor) task.pool().executor());
         return shedder == null ? invoker.invoke(call) : shedder.invoke(task, invoker, call);
     }
 }

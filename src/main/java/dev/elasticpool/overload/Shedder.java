@@ -3,10 +3,11 @@ package dev.elasticpool.overload;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.elasticpool.config.ShedSettings;
-import dev.elasticpool.executor.CurrentTask;
 import dev.elasticpool.executor.ElasticExecutor;
-import dev.elasticpool.executor.PoolControl;
-import dev.elasticpool.executor.Text;
+import dev.elasticpool.internal.UserText;
+import dev.elasticpool.internal.policy.LateRule;
+import dev.elasticpool.internal.pool.CurrentTask;
+import dev.elasticpool.internal.pool.Pool;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.TreeMap;
@@ -58,7 +59,7 @@ public final class Shedder {
     public static Shedder attachTo(ElasticExecutor pool) {
         Shedder shedder = new Shedder(pool);
         OF_POOL.put(pool, shedder);
-        PoolControl.onTermination(pool, () -> {
+        Pool.behind(pool).onTermination(() -> {
             OF_POOL.remove(pool);
             shedder.reporter.flush();
         });
@@ -124,7 +125,7 @@ public final class Shedder {
 
     private RpcException shed(Invoker<?> invoker, String method, long waited, long timeout) {
         String message = "Call shed: the provider is overloaded, and did not run "
-                + Text.printable(invoker.getUrl().getServiceKey() + "." + method)
+                + UserText.printable(invoker.getUrl().getServiceKey() + "." + method)
                 + ". It had waited " + NANOSECONDS.toMillis(waited) + " ms of its " + NANOSECONDS.toMillis(timeout)
                 + " ms timeout in pool " + pool.getName() + ". It is safe to retry on another provider.";
         lastMessage = message;

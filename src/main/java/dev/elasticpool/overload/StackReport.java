@@ -1,8 +1,8 @@
 package dev.elasticpool.overload;
 
 import dev.elasticpool.executor.ElasticExecutor;
-import dev.elasticpool.executor.PoolControl;
-import dev.elasticpool.executor.Text;
+import dev.elasticpool.internal.UserText;
+import dev.elasticpool.internal.pool.Pool;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -37,8 +37,8 @@ public final class StackReport {
                     .filter(frame -> !JDK_CLASS.matcher(frame.getClassName()).matches())
                     .findFirst()
                     .orElse(stack.get(0));
-            this.method = Text.printable(top.getClassName() + "." + top.getMethodName());
-            this.frames = stack.stream().map(Text::printable).collect(Collectors.toList());
+            this.method = UserText.printable(top.getClassName() + "." + top.getMethodName());
+            this.frames = stack.stream().map(UserText::printable).collect(Collectors.toList());
             this.threads = threads;
         }
     }
@@ -46,10 +46,10 @@ public final class StackReport {
     public StackReport(ElasticExecutor pool) {
         poolName = pool.getName();
         Map<List<StackTraceElement>, List<String>> byStack = new LinkedHashMap<>();
-        for (Thread worker : PoolControl.busyThreads(pool)) {
+        for (Thread worker : Pool.behind(pool).busyThreads()) {
             List<StackTraceElement> stack = Arrays.asList(worker.getStackTrace());
             if (!stack.isEmpty()) {
-                byStack.computeIfAbsent(stack, key -> new ArrayList<>()).add(Text.printable(worker.getName()));
+                byStack.computeIfAbsent(stack, key -> new ArrayList<>()).add(UserText.printable(worker.getName()));
             }
         }
         byStack.forEach((stack, threads) -> groups.add(new Group(stack, threads)));

@@ -1,0 +1,2 @@
+/** Internal. What every other package may use. */
+package dev.elasticpool.internal;

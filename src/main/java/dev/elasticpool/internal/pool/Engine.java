@@ -1,0 +1,498 @@
+package dev.elasticpool.internal.pool;
+
+import static dev.elasticpool.internal.pool.Counts.ONE_TASK;
+import static dev.elasticpool.internal.pool.Counts.ONE_WORKER;
+import static dev.elasticpool.internal.pool.Counts.isShutDown;
+import static dev.elasticpool.internal.pool.Counts.isStopped;
+import static dev.elasticpool.internal.pool.Counts.load;
+import static dev.elasticpool.internal.pool.Counts.workers;
+
+import dev.elasticpool.internal.pool.TaskQueue.Node;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Admits tasks, and starts, wakes and retires the workers that run them. No path takes a lock around user code. */
+final class Engine {
+    /*
+     * What always holds, once every call in progress has returned:
+     *
+     * 1. A submission is run, refused, or handed back, and only one of these: each takes Node.claim().
+     * 2. Workers are at least the smaller of the load and the limit. A submitter adds to the load and then tests the
+     *    workers; a worker leaves by a CAS on the same word, which fails if the load has moved. If a thread cannot be
+     *    started, the host is told, and retries.
+     * 3. The load never passes the capacity, and nothing is refused as FULL below it.
+     * 4. If there is work for an idle worker, some worker is searching. A searcher has been woken and has not yet
+     *    found a task. While there is one, submitters need wake nobody; in return it passes the duty on before it runs a
+     *    task, parks or leaves. So a burst of short tasks wakes a few threads, and a burst of blocking ones wakes all
+     *    that it needs, several at a time.
+     *
+     * Rule 4 rests on one pattern: write your own fact (a task queued, a worker idle, a search over, a limit changed),
+     * then call wake(), which reads all the others. Of two racing writers, at least one sees both facts.
+     *
+     * Must not be assumed: that a woken worker finds a task (a running one may take it first), that a counted task is
+     * in the queue yet, that a counted worker has a thread yet, or that a worker with no task is on the idle stack.
+     * Like the JDK's pools, the engine does not survive a StackOverflowError in the middle of waking a worker.
+     */
+
+    /** The shortest idle time. With a keep-alive of zero, a worker that may not leave yet would otherwise spin. */
+    static final long MIN_IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+    /** With one, a searcher that is slow to get a core holds up every later task. More slow down batches. */
+    private static final int SEARCHERS_FOR_SUBMITS = 2;
+
+    /** Enough to overlap the delays of waking. No more, since a later task may have to wait for the slowest of them. */
+    private static final int MOST_SEARCHERS = 4;
+
+    /** After this many tasks with no pause, more are likely at once, and a worker lingers before it parks. */
+    static final int BUSY_STREAK = 16;
+
+    /** About what parking and being woken would cost. */
+    private static final long LINGER_NANOS = TimeUnit.MICROSECONDS.toNanos(20);
+
+    private static final AtomicReferenceFieldUpdater<Engine, PoolSpec> SPEC =
+            AtomicReferenceFieldUpdater.newUpdater(Engine.class, PoolSpec.class, "spec");
+
+    private final AtomicLong counts = new AtomicLong();
+    private final TaskQueue queue = new TaskQueue();
+    private final AtomicInteger searchers = new AtomicInteger();
+
+    /** Newest first, so that the surplus stays cold at the far end and expires. */
+    private final Deque<Worker> idle = new ConcurrentLinkedDeque<>();
+
+    private final Set<Worker> started = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger largest = new AtomicInteger();
+    private final EngineHost host;
+    private final Platform platform;
+
+    private volatile PoolSpec spec;
+
+    /** The limit that a sizing rule asks for. The spec's bounds beat it. */
+    private volatile int wantedLimit;
+
+    /** The last searcher to find a task, until that task ends. Only a hint of blocking: any value is correct. */
+    private volatile @Nullable Worker lastFinder;
+
+    /** Kept by aggressive pools only, to within {@link #MIN_IDLE_NANOS}. */
+    private volatile long lastSubmitAt;
+
+    Engine(PoolSpec spec, int wantedLimit, EngineHost host, Platform platform) {
+        this.spec = spec;
+        this.wantedLimit = wantedLimit;
+        this.host = host;
+        this.platform = platform;
+        this.lastSubmitAt = platform.nanoTime();
+    }
+
+    // Submitting
+
+    /** Accepts a task and returns null, or returns why not. */
+    @Nullable
+    Refusal submit(Runnable task) {
+        Node node = new Node(task); // Before the count moves, since allocation can fail.
+        long seen;
+        do {
+            seen = counts.get();
+            if (isShutDown(seen)) {
+                return Refusal.SHUT_DOWN;
+            }
+            if (load(seen) >= spec.capacity) {
+                return Refusal.FULL;
+            }
+        } while (!counts.compareAndSet(seen, seen + ONE_TASK));
+
+        long now = platform.nanoTime();
+        node.submittedAt = now;
+        queue.add(node);
+        // stop() may have emptied the queue between the admission and the add.
+        if (isStopped(counts.get())) {
+            return takeBack(node, Refusal.SHUT_DOWN);
+        }
+        addSearcher(SEARCHERS_FOR_SUBMITS);
+
+        boolean aggressive = spec.kind == PoolKind.AGGRESSIVE;
+        if (aggressive && now - lastSubmitAt > MIN_IDLE_NANOS) {
+            lastSubmitAt = now;
+        }
+        if (reserveWorker(aggressive ? Integer.MAX_VALUE : 0) && !startWorker() && !hasRoomToWait()) {
+            Refusal refusal = takeBack(node, Refusal.NO_THREAD);
+            queue.unclaimed(Integer.MAX_VALUE); // Unlinks refused nodes, which no worker may come to poll.
+            return refusal;
+        }
+        return null;
+    }
+
+    /** Whether the queue, and the workers that have a thread, can hold the load. A reserved one may fail too. */
+    private boolean hasRoomToWait() {
+        long seen = counts.get();
+        int threads = Math.min(workers(seen), started.size());
+        int queues = spec.queues;
+        return threads > 0 && (queues < 0 || load(seen) - threads <= queues);
+    }
+
+    private @Nullable Refusal takeBack(Node node, Refusal reason) {
+        return withdraw(node) == null ? null : reason;
+    }
+
+    /** Takes a task out of the pool. Returns null if a worker or another caller got it first. */
+    @Nullable
+    Runnable withdraw(Node node) {
+        Runnable task = node.claim();
+        if (task != null) {
+            counts.addAndGet(-ONE_TASK);
+            settle();
+        }
+        return task;
+    }
+
+    /** Takes the oldest queued task out of the pool. */
+    @Nullable
+    Runnable withdrawOldest() {
+        for (Node node = queue.poll(); node != null; node = queue.poll()) {
+            Runnable task = withdraw(node);
+            if (task != null) {
+                return task;
+            }
+        }
+        return null;
+    }
+
+    // Starting workers
+
+    /** Counts in one more worker if the load needs it, or if a running pool has fewer than {@code atLeast}. */
+    private boolean reserveWorker(int atLeast) {
+        long seen;
+        do {
+            seen = counts.get();
+            int wanted = isShutDown(seen) ? load(seen) : Math.max(load(seen), atLeast);
+            if (workers(seen) >= wanted || workers(seen) >= mostWorkers(seen)) {
+                return false;
+            }
+        } while (!counts.compareAndSet(seen, seen + ONE_WORKER));
+        return true;
+    }
+
+    /** Gives a reserved worker its thread, or gives up the reservation. */
+    private boolean startWorker() {
+        int size = workers(counts.get());
+        try {
+            host.startThread(this::work);
+        } catch (Throwable failure) {
+            abandonWorker(failure);
+            return false;
+        }
+        largest.accumulateAndGet(size, Math::max);
+        return true;
+    }
+
+    private void abandonWorker(Throwable failure) {
+        counts.addAndGet(-ONE_WORKER);
+        // Other submitters may have seen this worker in the count, and so started none.
+        host.workerFailed(failure);
+        settle();
+    }
+
+    /** Starts the workers that the load needs, up to the first that fails. */
+    void replenish() {
+        while (reserveWorker(0)) {
+            if (!startWorker()) {
+                return;
+            }
+        }
+    }
+
+    /** Starts one worker if the pool is below its core size. */
+    boolean prestart() {
+        int core = spec.coreThreads;
+        return workers(counts.get()) < core && reserveWorker(core) && startWorker();
+    }
+
+    // Waking
+
+    /** Makes one idle worker the searcher, if there is none and there is a task to run or a surplus to shed. */
+    private void wake() {
+        addSearcher(1);
+    }
+
+    /** Follows a search that found a task. Each link of a chain costs a wake-up's delay, so tasks that block fork it. */
+    private void wakeSuccessors(Worker finder) {
+        boolean tasksBlock = lastFinder != null;
+        lastFinder = finder;
+        if (tasksBlock) {
+            addSearcher(MOST_SEARCHERS);
+            addSearcher(MOST_SEARCHERS);
+        } else {
+            wake();
+        }
+    }
+
+    private void addSearcher(int most) {
+        int seen = searchers.get();
+        while (seen < most && !idle.isEmpty() && (!queue.isEmpty() || hasSurplus(counts.get()))) {
+            if (searchers.compareAndSet(seen, seen + 1) && handOverSearch()) {
+                return;
+            }
+            seen = searchers.get();
+        }
+    }
+
+    /** Gives a counted search to an idle worker, or ends it. Others may have trusted it, so false means look again. */
+    private boolean handOverSearch() {
+        Worker worker = idle.pollFirst();
+        if (worker == null) {
+            searchers.decrementAndGet();
+            return false;
+        }
+        worker.woken = true;
+        platform.unpark(worker.thread);
+        return true;
+    }
+
+    private void endSearch(Worker worker) {
+        if (worker.searching) {
+            worker.searching = false;
+            searchers.decrementAndGet();
+        }
+    }
+
+    // A worker's life
+
+    private void work() {
+        Worker worker = null;
+        try {
+            worker = new Worker();
+            started.add(worker);
+            host.workerStarted();
+            serve(worker);
+        } catch (Throwable failure) {
+            // Not a task's failure, which the host keeps: the engine itself ran out of memory.
+            if (worker != null) {
+                forget(worker);
+            }
+            abandonWorker(failure);
+            return;
+        }
+        forget(worker);
+        settle(); // Passes on the duty to wake.
+        replenish(); // The limit may have risen between this worker's reading it and leaving.
+    }
+
+    private void forget(Worker worker) {
+        endSearch(worker);
+        try {
+            started.remove(worker);
+        } catch (OutOfMemoryError heapFull) {
+            // Even a removal can allocate. A stale entry is harmless, and the counts must still be settled.
+        }
+    }
+
+    /** Returns once this worker has been counted out. */
+    private void serve(Worker worker) {
+        while (!retireAsSurplus()) {
+            Node node = queue.poll();
+            if (node != null) {
+                run(worker, node);
+            } else if (!linger(worker) && !awaitWake(worker) && retireAsExpired()) {
+                return;
+            }
+        }
+    }
+
+    private void run(Worker worker, Node node) {
+        Runnable task = node.claim();
+        if (task == null) {
+            return;
+        }
+        try {
+            if (worker.searching) {
+                endSearch(worker);
+                wakeSuccessors(worker); // Before the task, which may block for ever.
+            }
+            // Drop the last task's interrupt, but not one from stop(), which sets its flag first.
+            Thread.interrupted();
+            if (isStopped(counts.get())) {
+                worker.thread.interrupt();
+            }
+            host.run(task, node.submittedAt);
+        } finally {
+            counts.addAndGet(-ONE_TASK);
+        }
+        worker.streak++;
+        if (lastFinder == worker) {
+            lastFinder = null;
+        }
+    }
+
+    /**
+     * Ends a streak of tasks, and if it was long, waits a moment for more. A yield can cost a whole time slice on a
+     * crowded host, so the worker does not count as a searcher, and lingers only if another is there to be woken.
+     */
+    private boolean linger(Worker worker) {
+        boolean pays = worker.streak >= BUSY_STREAK && !idle.isEmpty();
+        worker.streak = 0;
+        if (pays) {
+            platform.yieldWhileEmpty(queue, LINGER_NANOS);
+        }
+        return pays;
+    }
+
+    /** Parks on the idle stack. Returns true as a searcher, or false after the keep-alive. */
+    private boolean awaitWake(Worker worker) {
+        long idleSince = platform.nanoTime();
+        worker.woken = false;
+        idle.addFirst(worker);
+        endSearch(worker);
+        wake(); // A task queued since the poll found no idle worker, or trusted this one's search.
+        while (!worker.woken) {
+            long left = idleTimeLeft(idleSince);
+            if (left <= 0 && idle.removeLastOccurrence(worker)) {
+                worker.woken = true;
+                return false;
+            }
+            Thread.interrupted(); // A set flag would make park() spin.
+            // With no time left, a waker has taken this worker off the stack, and is about to say so.
+            platform.park(left <= 0 ? Platform.FOREVER : left);
+        }
+        worker.searching = true;
+        return true;
+    }
+
+    private long idleTimeLeft(long idleSince) {
+        PoolSpec current = spec;
+        if (workers(counts.get()) <= current.floor()) {
+            return Platform.FOREVER;
+        }
+        long now = platform.nanoTime();
+        long idleFor = now - idleSince;
+        if (current.kind == PoolKind.AGGRESSIVE) {
+            // The next submit would only start this thread again, so it stays while any traffic lasts.
+            idleFor = Math.min(idleFor, now - lastSubmitAt);
+        }
+        return Math.max(current.aliveNanos, MIN_IDLE_NANOS) - Math.max(0, idleFor);
+    }
+
+    // Retiring
+
+    private int mostWorkers(long seen) {
+        if (!isShutDown(seen)) {
+            return limit();
+        }
+        return isStopped(seen) ? 0 : Math.min(limit(), load(seen));
+    }
+
+    private boolean hasSurplus(long seen) {
+        return workers(seen) > mostWorkers(seen);
+    }
+
+    private boolean retireAsSurplus() {
+        long seen;
+        do {
+            seen = counts.get();
+            if (!hasSurplus(seen)) {
+                return false;
+            }
+        } while (!counts.compareAndSet(seen, seen - ONE_WORKER));
+        return true;
+    }
+
+    /** The CAS fails if a task is admitted, or another worker expires, after the test. */
+    private boolean retireAsExpired() {
+        long seen;
+        do {
+            seen = counts.get();
+            if (workers(seen) <= load(seen) || workers(seen) <= spec.floor()) {
+                return false;
+            }
+        } while (!counts.compareAndSet(seen, seen - ONE_WORKER));
+        return true;
+    }
+
+    /** Follows every fall in the counts that no worker's own loop will see. */
+    private void settle() {
+        wake();
+        long seen = counts.get();
+        boolean drained = isShutDown(seen) && load(seen) == 0 && workers(seen) == 0;
+        if (drained && !Counts.isTerminated(counts.getAndUpdate(word -> word | Counts.TERMINATED))) {
+            host.terminated();
+        }
+    }
+
+    // Control
+
+    void shutdown() {
+        counts.getAndUpdate(word -> word | Counts.SHUT_DOWN);
+        settle();
+    }
+
+    /** Shuts down, interrupts the running tasks and returns the queued ones. */
+    List<Runnable> stop() {
+        counts.getAndUpdate(word -> word | Counts.SHUT_DOWN | Counts.STOPPED);
+        List<Runnable> queued = new ArrayList<>();
+        for (Runnable task = withdrawOldest(); task != null; task = withdrawOldest()) {
+            queued.add(task);
+        }
+        for (Worker worker : started) {
+            worker.thread.interrupt();
+        }
+        settle();
+        return queued;
+    }
+
+    void updateSpec(UnaryOperator<PoolSpec> change) {
+        SPEC.updateAndGet(this, change);
+        // Parked workers chose their time-outs by the old floor and keep-alive.
+        for (Worker worker : idle) {
+            platform.unpark(worker.thread);
+        }
+        followLimit();
+    }
+
+    void setWantedLimit(int limit) {
+        wantedLimit = limit;
+        followLimit();
+    }
+
+    private void followLimit() {
+        wake();
+        replenish();
+    }
+
+    // Reading
+
+    PoolSpec spec() {
+        return spec;
+    }
+
+    /** How many workers may exist. */
+    int limit() {
+        PoolSpec current = spec;
+        return Math.min(current.threads, Math.max(current.lowestLimit(), wantedLimit));
+    }
+
+    /** To be read with {@link Counts}. */
+    long counts() {
+        return counts.get();
+    }
+
+    int largest() {
+        return largest.get();
+    }
+
+    List<Node> queued(int most) {
+        return queue.unclaimed(most);
+    }
+
+    Collection<Worker> startedWorkers() {
+        return started;
+    }
+}

@@ -1,0 +1,19 @@
+package dev.elasticpool.internal.pool;
+
+/** What the engine needs from the pool around it. */
+interface EngineHost {
+    /** Starts a thread that runs {@code worker}, or throws. */
+    void startThread(Runnable worker);
+
+    /** Called on a new worker before it takes a task, so that failing to allocate here loses none. */
+    default void workerStarted() {}
+
+    /** Runs a task on the calling worker, and deals with whatever it throws. */
+    void run(Runnable task, long submittedAt);
+
+    /** A worker could not start, or died. The host must call {@link Engine#replenish} later. */
+    void workerFailed(Throwable cause);
+
+    /** Called once, when the pool is shut down and has neither tasks nor workers. */
+    void terminated();
+}

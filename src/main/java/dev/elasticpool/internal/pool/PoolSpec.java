@@ -1,0 +1,129 @@
+package dev.elasticpool.internal.pool;
+
+import dev.elasticpool.internal.UserText;
+import java.math.BigDecimal;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Internal. One consistent set of a pool's settings. It is replaced whole, so a change is never seen in part. */
+public final class PoolSpec {
+    /** The value of {@link #threads} that means no maximum. */
+    public static final int UNLIMITED = Integer.MAX_VALUE;
+
+    public final PoolKind kind;
+    public final int threads;
+    public final int coreThreads;
+    public final int queues;
+    public final long aliveNanos;
+    public final boolean coreTimesOut;
+    public final boolean backlogPolicy;
+    public final long intervalNanos;
+    public final int step;
+    public final int backlog;
+
+    /** The most tasks that the pool holds, running and waiting. */
+    final int capacity;
+
+    /** Internal. Settings that have not been checked yet. */
+    public static final class Draft {
+        public int threads;
+        public int coreThreads;
+        public int queues;
+        public long aliveNanos = TimeUnit.SECONDS.toNanos(60);
+        public boolean coreTimesOut;
+        public boolean backlogPolicy;
+        public long intervalNanos = TimeUnit.SECONDS.toNanos(5);
+        public int step = 1;
+        public int backlog = 100;
+
+        public Draft(PoolKind kind) {
+            threads = kind.defaultThreads;
+            queues = kind.defaultQueues;
+        }
+    }
+
+    public PoolSpec(PoolKind kind, Draft draft) {
+        this.kind = kind;
+        threads = draft.threads;
+        coreThreads = draft.coreThreads;
+        queues = draft.queues;
+        aliveNanos = draft.aliveNanos;
+        coreTimesOut = draft.coreTimesOut;
+        backlogPolicy = draft.backlogPolicy;
+        intervalNanos = draft.intervalNanos;
+        step = draft.step;
+        backlog = draft.backlog;
+        capacity = queues < 0 ? Integer.MAX_VALUE : (int) Math.min(Integer.MAX_VALUE, (long) threads + queues);
+
+        require(threads >= 1, "threads", threads, "1 or more");
+        require(
+                kind != PoolKind.AGGRESSIVE || threads != UNLIMITED,
+                "threads",
+                threads,
+                "a real maximum, since an aggressive pool starts that many threads");
+        require(
+                coreThreads >= 0 && coreThreads <= threads,
+                "corethreads",
+                coreThreads,
+                "0 to threads (" + threads + ")");
+        require(aliveNanos >= 0, "alive", millis(aliveNanos), "0 ms or more");
+        require(aliveNanos > 0 || !coreTimesOut, "alive", 0, "more than 0 ms while core threads may time out");
+        require(
+                intervalNanos >= TimeUnit.MILLISECONDS.toNanos(1),
+                "adaptive-interval",
+                millis(intervalNanos),
+                "1 ms or more");
+        require(step >= 1, "adaptive-step", step, "1 or more");
+        require(backlog >= 0, "adaptive-backlog", backlog, "0 or more");
+    }
+
+    public static PoolSpec defaults(PoolKind kind) {
+        return new PoolSpec(kind, new Draft(kind));
+    }
+
+    /**
+     * Returns a changed copy.
+     *
+     * @throws IllegalArgumentException naming the key, its value and what is allowed
+     */
+    public PoolSpec with(Consumer<Draft> change) {
+        Draft draft = new Draft(kind);
+        draft.threads = threads;
+        draft.coreThreads = coreThreads;
+        draft.queues = queues;
+        draft.aliveNanos = aliveNanos;
+        draft.coreTimesOut = coreTimesOut;
+        draft.backlogPolicy = backlogPolicy;
+        draft.intervalNanos = intervalNanos;
+        draft.step = step;
+        draft.backlog = backlog;
+        change.accept(draft);
+        return new PoolSpec(kind, draft);
+    }
+
+    /** The number of threads that no time-out goes below. */
+    int floor() {
+        return coreTimesOut ? 0 : coreThreads;
+    }
+
+    /** The least that a sizing rule may allow. */
+    int lowestLimit() {
+        return Math.max(1, coreThreads);
+    }
+
+    /** The one wording for a bad setting. */
+    public static IllegalArgumentException invalid(String key, Object value, String allowed) {
+        return new IllegalArgumentException(
+                "Bad thread pool setting " + key + "=" + UserText.printable(value) + ": it must be " + allowed);
+    }
+
+    private static void require(boolean holds, String key, Object value, String allowed) {
+        if (!holds) {
+            throw invalid(key, value, allowed);
+        }
+    }
+
+    private static String millis(long nanos) {
+        return BigDecimal.valueOf(nanos, 6).stripTrailingZeros().toPlainString();
+    }
+}

@@ -1,0 +1,203 @@
+package dev.elasticpool.internal.pool;
+
+import dev.elasticpool.internal.pool.TaskQueue.Node;
+import java.util.AbstractQueue;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pool's waiting tasks as a {@link BlockingQueue}. Adding submits to the pool, and taking withdraws from it, so the
+ * counts stay right.
+ *
+ * <p>Once the pool is shut down, this becomes a direct hand-off. Tools such as DynamicTp build a JDK pool on this queue
+ * and shut ours down; a hand-off makes that pool start threads up to its maximum, where a real queue would leave it
+ * with its core threads, often none.
+ */
+final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<Runnable> {
+    /** The blocking methods look again at these intervals, so that the engine pays nothing to signal them. */
+    private static final long ROOM_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+    private static final long TASK_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    final Pool pool;
+
+    private final Engine engine;
+    private final SynchronousQueue<Runnable> handOff = new SynchronousQueue<>();
+
+    QueueView(Pool pool) {
+        this.pool = pool;
+        this.engine = pool.engine;
+    }
+
+    private boolean isShutDown() {
+        return Counts.isShutDown(engine.counts());
+    }
+
+    @Override
+    public boolean offer(Runnable task) {
+        return pool.admit(Objects.requireNonNull(task)) == null || handOff.offer(task);
+    }
+
+    @Override
+    public boolean offer(Runnable task, long timeout, TimeUnit unit) throws InterruptedException {
+        long start = System.nanoTime();
+        while (!offer(task)) {
+            long left = Math.max(0, unit.toNanos(timeout)) - (System.nanoTime() - start);
+            if (left <= 0 || isShutDown()) {
+                return false;
+            }
+            TimeUnit.NANOSECONDS.sleep(Math.min(left, ROOM_POLL_NANOS));
+        }
+        return true;
+    }
+
+    @Override
+    public void put(Runnable task) throws InterruptedException {
+        if (!offer(task, Long.MAX_VALUE, TimeUnit.NANOSECONDS)) {
+            throw new RejectedExecutionException("Task refused: " + Refusal.SHUT_DOWN.explanation());
+        }
+    }
+
+    @Override
+    public @Nullable Runnable poll() {
+        return engine.withdrawOldest();
+    }
+
+    @Override
+    public @Nullable Runnable poll(long timeout, TimeUnit unit) throws InterruptedException {
+        long start = System.nanoTime();
+        Runnable task = poll();
+        while (task == null) {
+            long left = Math.max(0, unit.toNanos(timeout)) - (System.nanoTime() - start);
+            if (left <= 0) {
+                return null;
+            }
+            task = handOff.poll(isShutDown() ? left : Math.min(left, TASK_POLL_NANOS), TimeUnit.NANOSECONDS);
+            if (task == null) {
+                task = poll();
+            }
+        }
+        return task;
+    }
+
+    @Override
+    public Runnable take() throws InterruptedException {
+        return Objects.requireNonNull(poll(Long.MAX_VALUE, TimeUnit.NANOSECONDS));
+    }
+
+    @Override
+    public @Nullable Runnable peek() {
+        for (List<Node> first = engine.queued(1); !first.isEmpty(); first = engine.queued(1)) {
+            Runnable task = first.get(0).peek();
+            if (task != null) {
+                return task;
+            }
+        }
+        return null;
+    }
+
+    /** Constant-time. Leaves out the tasks for which a worker is already on its way. */
+    @Override
+    public int size() {
+        return Counts.waiting(engine.counts());
+    }
+
+    @Override
+    public int remainingCapacity() {
+        PoolSpec spec = engine.spec();
+        int room = Math.max(0, spec.capacity - Counts.load(engine.counts()));
+        return spec.queues < 0 ? Integer.MAX_VALUE : Math.min(spec.queues, room);
+    }
+
+    @Override
+    public boolean remove(@Nullable Object task) {
+        return task != null && withdrawMatching(task::equals, 1);
+    }
+
+    @Override
+    public boolean removeIf(Predicate<? super Runnable> filter) {
+        return withdrawMatching(filter, Integer.MAX_VALUE);
+    }
+
+    private boolean withdrawMatching(Predicate<? super Runnable> filter, int most) {
+        int withdrawn = 0;
+        for (Node node : engine.queued(Integer.MAX_VALUE)) {
+            Runnable task = node.peek();
+            if (withdrawn < most && task != null && filter.test(task) && engine.withdraw(node) != null) {
+                withdrawn++;
+            }
+        }
+        return withdrawn > 0;
+    }
+
+    @Override
+    public int drainTo(Collection<? super Runnable> target) {
+        return drainTo(target, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public int drainTo(Collection<? super Runnable> target, int most) {
+        if (Objects.requireNonNull(target) == this) {
+            throw new IllegalArgumentException("A queue cannot be drained into itself");
+        }
+        int drained = 0;
+        while (drained < most) {
+            Runnable task = poll();
+            if (task == null) {
+                break;
+            }
+            target.add(task);
+            drained++;
+        }
+        return drained;
+    }
+
+    /** Walks a snapshot. */
+    @Override
+    public Iterator<Runnable> iterator() {
+        List<Node> nodes = new ArrayList<>();
+        List<Runnable> tasks = new ArrayList<>();
+        for (Node node : engine.queued(Integer.MAX_VALUE)) {
+            Runnable task = node.peek();
+            if (task != null) {
+                nodes.add(node);
+                tasks.add(task);
+            }
+        }
+        return new Iterator<Runnable>() {
+            private final Iterator<Runnable> snapshot = tasks.iterator();
+            private int position;
+            private @Nullable Node last;
+
+            @Override
+            public boolean hasNext() {
+                return snapshot.hasNext();
+            }
+
+            @Override
+            public Runnable next() {
+                Runnable task = snapshot.next();
+                last = nodes.get(position++);
+                return task;
+            }
+
+            @Override
+            public void remove() {
+                if (last == null) {
+                    throw new IllegalStateException("next() has not been called since the last remove()");
+                }
+                engine.withdraw(last);
+                last = null;
+            }
+        };
+    }
+}

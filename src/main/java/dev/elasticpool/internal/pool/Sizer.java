@@ -1,0 +1,98 @@
+package dev.elasticpool.internal.pool;
+
+import dev.elasticpool.internal.policy.AutoRule;
+import dev.elasticpool.internal.policy.BacklogRule;
+import dev.elasticpool.internal.policy.Sample;
+import dev.elasticpool.internal.policy.SizingRule;
+
+/** Feeds an adaptive pool's samples to its sizing rule, and applies the answer. Driven by the supervisor thread alone. */
+final class Sizer {
+    private final TaskTotals totals;
+    private PoolSpec spec;
+    private SizingRule rule;
+    private volatile String reason;
+
+    private long sampledAt;
+    private long served;
+    private long runNanos;
+    private long shed;
+    private long refused;
+
+    Sizer(PoolSpec spec, TaskTotals totals, long now) {
+        this.totals = totals;
+        this.spec = spec;
+        this.rule = ruleFor(spec, spec.lowestLimit());
+        this.reason = rule.reason();
+        this.sampledAt = now;
+    }
+
+    private static SizingRule ruleFor(PoolSpec spec, int limit) {
+        return spec.backlogPolicy
+                ? new BacklogRule(limit, spec.intervalNanos, spec.step, spec.backlog)
+                : new AutoRule();
+    }
+
+    int wantedLimit() {
+        return rule.limit();
+    }
+
+    String reason() {
+        return reason;
+    }
+
+    /** Starts a fresh interval, after the supervisor slept through an idle time. */
+    void resume(long now) {
+        sampledAt = now;
+    }
+
+    /** Takes a sample if one is due. Returns the time until the next, or {@code FOREVER} if the pool needs none. */
+    long advance(Engine engine, long now) {
+        PoolSpec current = engine.spec();
+        if (changesRule(current)) {
+            rule = ruleFor(current, engine.limit());
+            sampledAt = now;
+            apply(engine);
+        }
+        spec = current;
+        long elapsed = now - sampledAt;
+        if (elapsed < rule.intervalNanos()) {
+            return Math.min(Platform.FOREVER - 1, rule.intervalNanos() - elapsed);
+        }
+        Sample sample = sample(engine.counts(), elapsed);
+        sampledAt = now;
+        rule.accept(sample);
+        apply(engine);
+        return sample.isIdle() && rule.isAtRest(sample) ? Platform.FOREVER : rule.intervalNanos();
+    }
+
+    private boolean changesRule(PoolSpec next) {
+        return next.backlogPolicy != spec.backlogPolicy
+                || (next.backlogPolicy
+                        && (next.intervalNanos != spec.intervalNanos
+                                || next.step != spec.step
+                                || next.backlog != spec.backlog));
+    }
+
+    private Sample sample(long counts, long elapsed) {
+        Sample sample = new Sample();
+        sample.nanos = elapsed;
+        sample.floor = spec.lowestLimit();
+        sample.ceiling = spec.threads;
+        sample.running = Counts.running(counts);
+        sample.waiting = Counts.waiting(counts);
+        sample.served = totals.served.sum() - served;
+        sample.runNanos = totals.runTimes.totalNanos() - runNanos;
+        sample.shed = totals.shed.sum() - shed;
+        sample.refused = totals.refused.sum() - refused;
+        served += sample.served;
+        runNanos += sample.runNanos;
+        shed += sample.shed;
+        refused += sample.refused;
+        return sample;
+    }
+
+    private void apply(Engine engine) {
+        reason = rule.reason();
+        engine.setWantedLimit(rule.limit());
+    }
+}

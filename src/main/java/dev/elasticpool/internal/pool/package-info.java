@@ -1,0 +1,2 @@
+/** Internal. The engine and its parts. Nothing here needs Dubbo. */
+package dev.elasticpool.internal.pool;

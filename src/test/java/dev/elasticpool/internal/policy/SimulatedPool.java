@@ -1,0 +1,129 @@
+package dev.elasticpool.internal.policy;
+
+import java.util.ArrayDeque;
+import java.util.IntSummaryStatistics;
+import java.util.Queue;
+
+/** A pool in virtual time, sized by the real {@link AutoRule} and shedding by the real {@link LateRule}. */
+final class SimulatedPool {
+    static final int THREADS = 200;
+    static final int QUEUES = 1000;
+
+    /** The timeout of a task that is never shed. */
+    private static final long NO_TIMEOUT = Long.MAX_VALUE;
+
+    /** Hears how a task ended: served, or else refused or shed. */
+    interface Reply {
+        void accept(boolean served);
+    }
+
+    final SizingRule rule = new AutoRule();
+
+    /** The limit that the rule asked for at each sample, with no bounds applied. */
+    final IntSummaryStatistics wantedLimits = new IntSummaryStatistics();
+
+    private final Timeline time;
+    private final LateRule late = new LateRule();
+    private final Queue<Task> queue = new ArrayDeque<>();
+    private int floor;
+    private int ceiling;
+    private int running;
+    private int mostWaiting;
+    private boolean dispatching;
+    private Sample sample = new Sample();
+    private long sampledAt;
+    private long leastRun;
+
+    /** Equal bounds make a pool of fixed size. */
+    SimulatedPool(Timeline time, int floor, int ceiling) {
+        this.time = time;
+        setBounds(floor, ceiling);
+        time.after(rule.intervalNanos(), this::takeSample);
+    }
+
+    void setBounds(int newFloor, int newCeiling) {
+        floor = newFloor;
+        ceiling = newCeiling;
+        dispatch();
+    }
+
+    int limit() {
+        return Math.min(ceiling, Math.max(floor, rule.limit()));
+    }
+
+    int load() {
+        return running + queue.size();
+    }
+
+    int mostWaiting() {
+        return mostWaiting;
+    }
+
+    void submit(Work work, long timeout, Reply reply) {
+        if (load() >= ceiling + QUEUES) {
+            sample.refused++;
+            reply.accept(false);
+            return;
+        }
+        queue.add(new Task(work, time.now(), timeout, reply));
+        dispatch();
+        mostWaiting = Math.max(mostWaiting, queue.size());
+    }
+
+    /** Work that submits to this same pool, and holds its thread until the answer. */
+    Work call(Work inner) {
+        return done -> submit(inner, NO_TIMEOUT, served -> done.run());
+    }
+
+    private void dispatch() {
+        if (dispatching) {
+            return;
+        }
+        dispatching = true;
+        while (running < limit() && !queue.isEmpty()) {
+            run(queue.remove());
+        }
+        dispatching = false;
+    }
+
+    private void run(Task task) {
+        long start = time.now();
+        long waited = start - task.submittedAt;
+        late.started(start, waited, queue.size());
+        if (late.isLate(start, waited, task.timeout, leastRun, queue.size(), limit())) {
+            sample.shed++;
+            task.reply.accept(false);
+            return;
+        }
+        running++;
+        task.work.start(() -> {
+            running--;
+            recordRun(time.now() - start);
+            task.reply.accept(true);
+            dispatch();
+        });
+    }
+
+    private void recordRun(long nanos) {
+        sample.served++;
+        sample.runNanos += nanos;
+        late.served(nanos);
+        leastRun = LateRule.nextLeastRun(leastRun, nanos);
+    }
+
+    private void takeSample() {
+        sample.nanos = time.now() - sampledAt;
+        sample.floor = floor;
+        sample.ceiling = ceiling;
+        sample.running = running;
+        sample.waiting = queue.size();
+        rule.accept(sample);
+        wantedLimits.accept(rule.limit());
+        sample = new Sample();
+        sampledAt = time.now();
+        dispatch();
+        time.after(rule.intervalNanos(), this::takeSample);
+    }
+
+    private record Task(Work work, long submittedAt, long timeout, Reply reply) {}
+}
