@@ -7,10 +7,11 @@
   <artifactId>compat</artifactId>
   <version>0.2.0</version>
   <packaging>pom</packaging>
-  <description>Runs the installed jar on each Dubbo line and JDK, and in each style of configuration.</description>
+  <description>Runs the jar on each Dubbo line and JDK, and in each style of configuration.</description>
 
   <modules>
     <module>apps</module>
+    <module>downloads</module>
     <module>dubbo-2.7</module>
     <module>dubbo-3.1</module>
     <module>dubbo-3.2</module>
@@ -27,6 +28,8 @@
     <curator.version>5.9.0</curator.version>
     <spring.version>5.3.39</spring.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <ttl.version>2.14.5</ttl.version>
+    <opentelemetry.version>1.66.0</opentelemetry.version>
   </properties>
 
   <dependencyManagement>

@@ -11,6 +11,10 @@
   <artifactId>tests</artifactId>
   <description>Starts child JVMs from what the modules before it built.</description>
 
+  <properties>
+    <compat.skipped>matrix</compat.skipped>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.elasticpool</groupId>
@@ -94,6 +98,7 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <excludedGroups>${compat.skipped}</excludedGroups>
           <systemPropertyVariables>
             <compat.root>${project.basedir}/..</compat.root>
             <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
@@ -110,4 +115,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>matrix</id>
+      <activation>
+        <property>
+          <name>compat.matrix</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <properties>
+        <compat.skipped/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -3,12 +3,14 @@ package dev.elasticpool.compat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.elasticpool.compat.apps.Outcomes;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** A child JVM, with all its output in one file. */
@@ -18,10 +20,11 @@ final class Child implements AutoCloseable {
     private final Process process;
     private final Path log;
 
-    Child(List<String> command, Path log) throws IOException {
+    Child(List<String> command, Map<String, String> environment, Path log) throws IOException {
         this.log = log;
-        process = new ProcessBuilder(command)
-                .directory(log.getParent().toFile())
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(environment);
+        process = builder.directory(log.getParent().toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
@@ -38,6 +41,19 @@ final class Child implements AutoCloseable {
                 output().lines().filter(line -> line.contains(text)).toList();
         assertThat(lines).as("lines with '%s' in %s", text, log).hasSize(1);
         return lines.get(0);
+    }
+
+    List<String> warnings() throws IOException {
+        return output().lines().filter(line -> line.contains("WARN")).toList();
+    }
+
+    /** Returns what a child that must end well printed through {@link Outcomes}, without the prefix. */
+    List<String> outcomes() throws IOException, InterruptedException {
+        return succeed()
+                .lines()
+                .filter(line -> line.startsWith(Outcomes.PREFIX))
+                .map(line -> line.substring(Outcomes.PREFIX.length()))
+                .toList();
     }
 
     Child awaitOutput(String text) throws IOException {

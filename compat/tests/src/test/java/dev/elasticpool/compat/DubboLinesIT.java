@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,12 +24,30 @@ class DubboLinesIT {
     private static final List<String> POOLS = List.of("eager", "aggressive", "adaptive-core");
     private static final String REMEDY = "dubbo.consumer.threadpool=cached";
 
-    static Stream<Arguments> linesAndJdks() {
-        return Arrays.stream(Line.values()).flatMap(line -> Jdk.all().stream().map(jdk -> Arguments.of(line, jdk)));
+    static Stream<Arguments> otherLinesAndJdks() {
+        return Arrays.stream(Line.values())
+                .flatMap(line -> Jdk.all().stream().map(jdk -> Arguments.of(line, jdk)))
+                .filter(pair -> pair.get()[0] != Line.DUBBO_3_3 || !pair.get()[1].equals(Jdk.DEFAULT));
     }
 
+    @Test
+    void servesRefusesAndShedsOnTheNewestLine() throws Exception {
+        servesRefusesAndShedsWithInterfaceRegistration(Line.DUBBO_3_3, Jdk.DEFAULT);
+    }
+
+    @Test
+    void servesWithInstanceRegistrationOnTheNewestLine() throws Exception {
+        servesWithInstanceRegistration(Line.DUBBO_3_3);
+    }
+
+    @Test
+    void servesOnTripleOnTheNewestLine() throws Exception {
+        servesOnTriple(Line.DUBBO_3_3);
+    }
+
+    @Tag("matrix")
     @ParameterizedTest(name = "Dubbo {0} on {1}")
-    @MethodSource("linesAndJdks")
+    @MethodSource("otherLinesAndJdks")
     void servesRefusesAndShedsWithInterfaceRegistration(Line line, Jdk jdk) throws Exception {
         try (Cluster cluster = new Cluster(line, jdk, "interface")) {
             Child provider = startProvider(cluster, "dubbo", "interface");
@@ -45,8 +65,9 @@ class DubboLinesIT {
         }
     }
 
+    @Tag("matrix")
     @ParameterizedTest(name = "Dubbo {0}")
-    @EnumSource(names = {"DUBBO_3_3", "DUBBO_3_2"})
+    @EnumSource(names = "DUBBO_3_2")
     void servesWithInstanceRegistration(Line line) throws Exception {
         try (Cluster cluster = new Cluster(line, Jdk.DEFAULT, "instance")) {
             Child provider = startProvider(cluster, "dubbo", "instance");
@@ -58,6 +79,7 @@ class DubboLinesIT {
     }
 
     /** A 2.7 instance can register only one port for a protocol, so each pool needs a provider of its own. */
+    @Tag("matrix")
     @ParameterizedTest(name = "{0}")
     @FieldSource("POOLS")
     void servesWithInstanceRegistrationOn27(String pool) throws Exception {
@@ -82,6 +104,7 @@ class DubboLinesIT {
         }
     }
 
+    @Tag("matrix")
     @ParameterizedTest(name = "provider on {0}, consumer on {1}, {2} registration")
     @CsvSource({"DUBBO_3_1, DUBBO_3_1, interface", "DUBBO_3_1, DUBBO_3_1, instance", "DUBBO_2_7, DUBBO_3_3, interface"})
     void leakedNameStopsAConsumerUntilItHasTheRemedy(Line line, Line consumerLine, String mode) throws Exception {
@@ -97,8 +120,9 @@ class DubboLinesIT {
         }
     }
 
+    @Tag("matrix")
     @ParameterizedTest(name = "Dubbo {0}")
-    @EnumSource(names = {"DUBBO_3_3", "DUBBO_3_2", "DUBBO_3_1"})
+    @EnumSource(names = {"DUBBO_3_2", "DUBBO_3_1"})
     void servesOnTriple(Line line) throws Exception {
         try (Cluster cluster = new Cluster(line, Jdk.DEFAULT, "triple")) {
             Child provider = startProvider(cluster, "tri", "interface");

@@ -19,11 +19,11 @@ record Jdk(Path home) {
     }
 
     /** Returns the start of a command that runs the given Dubbo. */
-    List<String> command(Line line) {
+    List<String> command(Dubbo dubbo) {
         List<String> command = new ArrayList<>();
         command.add(home.resolve("bin/java").toString());
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms96m", "-Xmx256m"));
-        if (line != Line.DUBBO_3_3) {
+        if (dubbo != Line.DUBBO_3_3) {
             // Dubbo's own need, with or without the plugin. JDK 8 has no such option, and is told to skip it.
             command.add("-XX:+IgnoreUnrecognizedVMOptions");
             command.add("--add-opens=java.base/java.lang=ALL-UNNAMED");

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 
 /** A release line of Dubbo, and the class path that its module resolved. */
-enum Line {
+enum Line implements Dubbo {
     DUBBO_3_3("3.3.7"),
     DUBBO_3_2("3.2.19"),
     DUBBO_3_1("3.1.11"),
@@ -23,8 +23,8 @@ enum Line {
         return this == DUBBO_3_1 || this == DUBBO_2_7;
     }
 
-    /** Returns Dubbo and what it needs: neither the plugin nor Micrometer. */
-    String classPath() throws IOException {
+    @Override
+    public String classPath() throws IOException {
         String module = "dubbo-" + version.substring(0, version.lastIndexOf('.'));
         String classPath = Files.readString(Cluster.ROOT.resolve(module).resolve("target/classpath.txt"));
         assertThat(classPath)

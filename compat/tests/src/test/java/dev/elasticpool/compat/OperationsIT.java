@@ -12,10 +12,12 @@ import java.util.List;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryOneTime;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Override rules, the command and the metrics, on the lines that the plugin is not compiled against. */
+@Tag("matrix")
 class OperationsIT {
     private static final String RULE_PATH = "/dubbo/config/dubbo/PropertiesProvider-0.configurators";
     private static final String RULE = """

@@ -1,0 +1,96 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.elasticpool.compat</groupId>
+    <artifactId>compat</artifactId>
+    <version>0.2.0</version>
+  </parent>
+  <artifactId>downloads</artifactId>
+  <packaging>pom</packaging>
+  <description>Puts in target/dependency the jars that only some child JVMs get: agents, and old Dubbo releases.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-api</artifactId>
+      <version>${opentelemetry.version}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>agents</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.alibaba</groupId>
+                  <artifactId>transmittable-thread-local</artifactId>
+                  <version>${ttl.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.opentelemetry.javaagent</groupId>
+                  <artifactId>opentelemetry-javaagent</artifactId>
+                  <version>2.34.0</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>matrix</id>
+      <activation>
+        <property>
+          <name>compat.matrix</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>releases</id>
+                <phase>generate-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem><groupId>org.apache.dubbo</groupId><artifactId>dubbo</artifactId><version>2.7.0</version></artifactItem>
+                    <artifactItem><groupId>org.apache.dubbo</groupId><artifactId>dubbo</artifactId><version>2.7.3</version></artifactItem>
+                    <artifactItem><groupId>org.apache.dubbo</groupId><artifactId>dubbo</artifactId><version>2.7.5</version></artifactItem>
+                    <artifactItem><groupId>org.apache.dubbo</groupId><artifactId>dubbo</artifactId><version>2.7.6</version></artifactItem>
+                    <artifactItem><groupId>org.apache.dubbo</groupId><artifactId>dubbo</artifactId><version>2.7.7</version></artifactItem>
+                    <artifactItem><groupId>org.apache.dubbo</groupId><artifactId>dubbo</artifactId><version>2.7.15</version></artifactItem>
+                    <artifactItem><groupId>org.apache.dubbo</groupId><artifactId>dubbo</artifactId><version>3.0.0</version></artifactItem>
+                    <artifactItem><groupId>org.apache.dubbo</groupId><artifactId>dubbo</artifactId><version>3.0.15</version></artifactItem>
+                    <artifactItem><groupId>org.apache.dubbo</groupId><artifactId>dubbo</artifactId><version>3.1.0</version></artifactItem>
+                    <artifactItem><groupId>org.apache.dubbo</groupId><artifactId>dubbo</artifactId><version>3.2.0</version></artifactItem>
+                    <artifactItem><groupId>org.apache.dubbo</groupId><artifactId>dubbo</artifactId><version>3.3.0</version></artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>
