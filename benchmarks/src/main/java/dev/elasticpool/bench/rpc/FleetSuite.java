@@ -45,7 +45,7 @@ public final class FleetSuite extends ScenarioSuite {
     @Override
     List<Contender> contenders(Scenario scenario) {
         return List.of(
-                new Contender("fixed", Jars.STOCK, "threadpool=fixed"),
+                new Contender("fixed", Jars.STOCK, FIXED),
                 new Contender("ours", Jars.PLUGIN, "threadpool=adaptive-core shed-late=true"),
                 new Contender(
                         "ours-eager",

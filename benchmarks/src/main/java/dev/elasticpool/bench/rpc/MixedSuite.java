@@ -116,7 +116,7 @@ public final class MixedSuite extends ScenarioSuite {
     @Override
     List<Contender> contenders(Scenario scenario) {
         String threads = " threads=" + scenario.threads();
-        String fixed = "threadpool=fixed" + threads;
+        String fixed = FIXED + threads;
         return List.of(
                 new Contender("fixed", Jars.STOCK, fixed),
                 new Contender("ours", Jars.PLUGIN, "threadpool=eager" + threads + " queues=1000 shed-late=true"),

@@ -13,6 +13,9 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.apache.dubbo.common.constants.CommonConstants;
+import org.apache.dubbo.common.store.DataStore;
 import org.apache.dubbo.config.ProtocolConfig;
 import org.apache.dubbo.config.ServiceConfig;
 
@@ -24,6 +27,8 @@ import org.apache.dubbo.config.ServiceConfig;
  *   <li>{@code export GROUP PROTOCOL SLOWNESS SCENARIO SETTINGS}: the port of a new service, with a new pool
  *   <li>{@code begin GROUP}, {@code stop GROUP}, {@code started GROUP FLOW}, {@code busy GROUP FLOW SECOND} and {@code
  *       reconnections GROUP}: see {@link Jobs}
+ *   <li>{@code prestart PORT}: starts the core threads of that port's pool, which a provider in service has long had
+ *   <li>{@code shutdown PORT}: ends that pool, so that the threads of past trials do not pile up
  *   <li>{@code cpu}: the nanoseconds of CPU that this process has used
  * </ul>
  */
@@ -68,6 +73,11 @@ public final class Provider {
             case "started" -> jobs.started(Integer.parseInt(fields[2]));
             case "busy" -> jobs.busyNanos(Integer.parseInt(fields[2]), Integer.parseInt(fields[3]));
             case "reconnections" -> jobs.reconnections();
+            case "prestart" -> pool(fields[1]).prestartAllCoreThreads();
+            case "shutdown" -> {
+                pool(fields[1]).shutdown();
+                yield 0;
+            }
             case "cpu" ->
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime();
             default -> throw new IllegalArgumentException("Unknown request: " + fields[0]);
@@ -94,6 +104,12 @@ public final class Provider {
         jobs.connectNestedCalls(new Caller.Address(protocolName, group, List.of(port)));
         services.put(group, jobs);
         return port;
+    }
+
+    private static ThreadPoolExecutor pool(String port) {
+        DataStore store =
+                Loopback.application(Loopback.PROVIDER).getApplicationModel().getDefaultExtension(DataStore.class);
+        return (ThreadPoolExecutor) store.get(CommonConstants.EXECUTOR_SERVICE_COMPONENT_KEY, port);
     }
 
     private static int freePort() throws IOException {

@@ -9,6 +9,9 @@ import java.util.List;
 
 /** A suite whose rows are {@link Case}s, each tried once on every contender and protocol. */
 abstract class ScenarioSuite implements Suite {
+    /** Dubbo's default pool, less its dump of all threads, which would pause every contender in that JVM. */
+    static final String FIXED = "threadpool=fixed dump.enable=false";
+
     abstract List<Case> cases();
 
     /** The same names, in the same order, for every scenario. */

@@ -107,17 +107,16 @@ public final class SizingSuite extends ScenarioSuite {
 
     @Override
     List<Contender> contenders(Scenario scenario) {
-        String fixed = "threadpool=fixed";
         int timeout =
                 scenario.flows().stream().mapToInt(Flow::timeoutMillis).max().orElseThrow();
         String system = " sentinel-rt=" + timeout / 2 + (scenario.oneCore() ? " sentinel-cpu=0.9" : "");
         return List.of(
-                new Contender("fixed", Jars.STOCK, fixed),
+                new Contender("fixed", Jars.STOCK, FIXED),
                 new Contender("ours", Jars.PLUGIN, "threadpool=adaptive-core shed-late=true"),
-                new Contender("by-hand", Jars.STOCK, fixed + HandRules.executes(scenario)),
-                new Contender("vegas", Jars.STOCK, fixed + " netflix=vegas"),
-                new Contender("gradient2", Jars.STOCK, fixed + " netflix=gradient2"),
-                new Contender("sentinel", Jars.SENTINEL, fixed + system));
+                new Contender("by-hand", Jars.STOCK, FIXED + HandRules.executes(scenario)),
+                new Contender("vegas", Jars.STOCK, FIXED + " netflix=vegas"),
+                new Contender("gradient2", Jars.STOCK, FIXED + " netflix=gradient2"),
+                new Contender("sentinel", Jars.SENTINEL, FIXED + system));
     }
 
     @Override

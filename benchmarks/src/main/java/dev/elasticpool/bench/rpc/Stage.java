@@ -33,7 +33,12 @@ final class Stage implements AutoCloseable {
     private record Host(Jars jars, boolean oneCore, int number) {}
 
     /** A trial that is ready to start. */
-    private record Entry(Contender contender, String group, List<ProviderProcess> providers, List<Caller> callers) {}
+    private record Entry(
+            Contender contender, Caller.Address address, List<ProviderProcess> providers, List<Caller> callers) {
+        String group() {
+            return address.group();
+        }
+    }
 
     private final Map<Host, ProviderProcess> hosts = new HashMap<>();
     private final Set<List<Object>> warm = new HashSet<>();
@@ -120,13 +125,17 @@ final class Stage implements AutoCloseable {
         List<Integer> ports = new ArrayList<>();
         for (ProviderProcess provider : providers) {
             int slowness = ports.size() == providers.size() - 1 ? scenario.sick() : 1;
-            ports.add(provider.export(group, protocol, slowness, scenario, contender.settings()));
+            int port = provider.export(group, protocol, slowness, scenario, contender.settings());
+            if (!contender.ours()) {
+                provider.ask("prestart", port);
+            }
+            ports.add(port);
         }
         Caller.Address address = new Caller.Address(protocol, group, ports);
         List<Caller> callers = scenario.flows().stream()
                 .map(flow -> new Caller(address, flow, scenario.routing()))
                 .toList();
-        return new Entry(contender, group, providers, callers);
+        return new Entry(contender, address, providers, callers);
     }
 
     private Map<Contender, Trial> play(Scenario scenario, List<Entry> entries) throws IOException {
@@ -161,6 +170,11 @@ final class Stage implements AutoCloseable {
             }
             trials.put(entry.contender(), new Trial(scenario, parts));
             entry.callers().forEach(Caller::close);
+            for (int index = 0; index < entry.providers().size(); index++) {
+                entry.providers()
+                        .get(index)
+                        .ask("shutdown", entry.address().ports().get(index));
+            }
         }
         return trials;
     }

@@ -61,6 +61,8 @@ record Target(Figure figure, String wanted, boolean least, ToDoubleFunction<Map<
         }
         double limit = bound.applyAsDouble(trials);
         return text + ", "
-                + (Double.isNaN(limit) ? "not judged" : Table.verdict(least ? value >= limit : value < limit));
+                + (Double.isNaN(limit)
+                        ? "not judged"
+                        : Table.verdict(least ? value >= limit && value > 0 : value < limit));
     }
 }
