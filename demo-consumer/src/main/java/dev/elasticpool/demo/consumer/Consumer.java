@@ -7,6 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.dubbo.config.MethodConfig;
 import org.apache.dubbo.config.ReferenceConfig;
 import org.apache.dubbo.config.RegistryConfig;
 import org.apache.dubbo.config.bootstrap.DubboBootstrap;
@@ -14,19 +17,20 @@ import org.apache.dubbo.config.bootstrap.DubboBootstrap;
 /** Finds the demo provider through ZooKeeper, sends it one load, prints what happened, and exits. */
 public final class Consumer {
     private static final int WATCH_TIMEOUT_MILLIS = 5000;
+    private static final Map<String, Load> OPTIONS = Map.of("--overload", Load.OVERLOAD, "--mixed", Load.QUICK);
 
     private Consumer() {}
 
-    /** Takes the address of ZooKeeper, then {@code --overload} for that load in place of the bursts. */
+    /** Takes the address of ZooKeeper, then {@code --overload} or {@code --mixed} for that load in place of the bursts. */
     public static void main(String[] args) {
-        boolean overload = args.length == 2 && args[1].equals("--overload");
-        if ((args.length != 1 && !overload) || !args[0].startsWith("zookeeper://")) {
-            System.err.println("Usage: java -jar demo-consumer.jar zookeeper://HOST:PORT [--overload]");
+        Load load = args.length == 2 ? OPTIONS.get(args[1]) : Load.BURSTS;
+        if (args.length < 1 || args.length > 2 || load == null || !args[0].startsWith("zookeeper://")) {
+            System.err.println("Usage: java -jar demo-consumer.jar zookeeper://HOST:PORT [--overload | --mixed]");
             System.exit(2);
         }
         haltWithOwner();
         try {
-            run(args[0], overload ? Load.OVERLOAD : Load.BURSTS);
+            run(args[0], load);
         } catch (IOException | RuntimeException e) {
             e.printStackTrace();
             System.err.println("Failed: " + e);
@@ -52,6 +56,10 @@ public final class Consumer {
         registry.setUseAsConfigCenter(false);
         registry.setUseAsMetadataCenter(false);
         ReferenceConfig<WorkService> work = reference(WorkService.class, load.timeoutMillis);
+        MethodConfig slow = new MethodConfig();
+        slow.setName("report");
+        slow.setTimeout(Load.SLOW.timeoutMillis);
+        work.addMethod(slow);
         ReferenceConfig<PoolWatch> watch = reference(PoolWatch.class, WATCH_TIMEOUT_MILLIS);
         DubboBootstrap.getInstance()
                 .registry(registry)
@@ -60,11 +68,15 @@ public final class Consumer {
                 .start();
 
         String pool = watch.get().poolName();
-        Driver driver = new Driver(load, work.get(), watch.get());
+        if (load == Load.QUICK) {
+            report(String.join(System.lineSeparator(), Mix.run(pool, work.get(), watch.get())));
+            return;
+        }
+        Driver driver = new Driver(load, work.get()::work, Optional.of(watch.get()));
         driver.warmUp();
         System.out.printf("Each call takes %d ms and may take %d ms.%n", load.workMillis, load.timeoutMillis);
         System.out.println(Tables.SECOND_HEADER);
-        report(Tables.summary(pool, load.peak, driver.run()));
+        report(Tables.summary(pool, load.peak, driver.run(second -> System.out.println(Tables.row(second)))));
     }
 
     private static <T> ReferenceConfig<T> reference(Class<T> type, int timeoutMillis) {

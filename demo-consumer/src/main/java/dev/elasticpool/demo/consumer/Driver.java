@@ -1,7 +1,6 @@
 package dev.elasticpool.demo.consumer;
 
 import dev.elasticpool.demo.api.PoolWatch;
-import dev.elasticpool.demo.api.WorkService;
 import dev.elasticpool.demo.consumer.Calls.Call;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,9 +10,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntFunction;
 import org.apache.dubbo.rpc.RpcContext;
 
-/** Sends a load on schedule from one thread, and prints each second's row once its calls have ended. */
+/** Sends a load on schedule from one thread, and hands on each second once its calls have ended. */
 final class Driver {
     private static final long SECOND_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -24,13 +24,13 @@ final class Driver {
     private static final long MOST_WARM_UP_NANOS = TimeUnit.SECONDS.toNanos(15);
 
     private final Load load;
-    private final WorkService work;
-    private final PoolWatch watch;
+    private final IntFunction<String> method;
+    private final Optional<PoolWatch> watch;
     private final AtomicBoolean failureShown = new AtomicBoolean();
 
-    Driver(Load load, WorkService work, PoolWatch watch) {
+    Driver(Load load, IntFunction<String> method, Optional<PoolWatch> watch) {
         this.load = load;
-        this.work = work;
+        this.method = method;
         this.watch = watch;
     }
 
@@ -38,12 +38,12 @@ final class Driver {
     void warmUp() {
         long start = System.nanoTime();
         for (int i = 0; i < WARM_UP_CALLS && System.nanoTime() - start < MOST_WARM_UP_NANOS; i++) {
-            async(() -> work.work(0)).exceptionally(error -> null).join();
+            async(() -> method.apply(0)).exceptionally(error -> null).join();
         }
         takePeaks().join();
     }
 
-    List<Second> run() {
+    List<Second> run(java.util.function.Consumer<Second> printer) {
         List<CompletableFuture<Second>> seconds = new ArrayList<>();
         CompletableFuture<Void> printed = CompletableFuture.completedFuture(null);
         long start = System.nanoTime();
@@ -52,7 +52,7 @@ final class Driver {
                 CompletableFuture<Second> second =
                         send(seconds.size() + 1, phase, start + seconds.size() * SECOND_NANOS);
                 seconds.add(second);
-                printed = printed.thenAcceptBoth(second, (previous, done) -> System.out.println(Tables.row(done)));
+                printed = printed.thenAcceptBoth(second, (previous, done) -> printer.accept(done));
             }
         }
         printed.join();
@@ -65,7 +65,7 @@ final class Driver {
             long due = start + batch * SECOND_NANOS / phase.batchesPerSecond();
             waitUntil(due);
             for (int i = 0; i < phase.batchSize(); i++) {
-                calls.add(async(() -> work.work(load.workMillis)).handle((answer, error) -> judge(due, error)));
+                calls.add(async(() -> method.apply(load.workMillis)).handle((answer, error) -> judge(due, error)));
             }
         }
         waitUntil(start + SECOND_NANOS);
@@ -84,7 +84,10 @@ final class Driver {
     }
 
     private CompletableFuture<Optional<Second.Peaks>> takePeaks() {
-        return async(watch::takePeaks)
+        if (watch.isEmpty()) {
+            return CompletableFuture.completedFuture(Optional.empty());
+        }
+        return async(watch.get()::takePeaks)
                 .thenApply(peaks -> Optional.of(new Second.Peaks(peaks[0], peaks[1])))
                 .exceptionally(error -> Optional.empty());
     }

@@ -9,7 +9,8 @@ import java.util.OptionalLong;
 final class Tables {
     private static final String CALLS = "%6s %7s %8s %6s %6s %7s %7s %7s";
     private static final String SECOND = "%3s  %-8s %s %6s %8s %s";
-    private static final String SUMMARY = "%-14s %s %9s %12s %11s";
+    private static final String METHOD = "%-6s %s";
+    private static final String SUMMARY = "%-19s %s %9s %12s %11s";
     private static final String CALLS_HEADER =
             CALLS.formatted("sent", "served", "refused", "shed", "late", "failed", "p50 ms", "p99 ms");
     private static final String UNKNOWN = "-";
@@ -24,7 +25,13 @@ final class Tables {
     static final String SUMMARY_HEADER =
             SUMMARY.formatted("pool", CALLS_HEADER, "served/s", "max threads", "end threads");
 
+    static final String METHOD_HEADER = METHOD.formatted("method", SECOND_HEADER);
+
     private Tables() {}
+
+    static String methodRow(String method, Second second) {
+        return METHOD.formatted(method, row(second));
+    }
 
     static String row(Second second) {
         Optional<Integer> threads = threads(second);

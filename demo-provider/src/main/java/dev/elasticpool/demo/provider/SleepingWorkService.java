@@ -14,4 +14,9 @@ public final class SleepingWorkService implements WorkService {
         }
         return Thread.currentThread().getName();
     }
+
+    @Override
+    public String report(int millis) {
+        return work(millis);
+    }
 }
