@@ -4,13 +4,19 @@ import java.util.Arrays;
 
 /** Tells the plugin's workers from other threads, without needing the plugin on the class path. */
 final class Threads {
+    /** The outermost frames are the pool's. Further in, the plugin's filter is on the threads of other pools too. */
+    private static final int POOL_FRAMES = 4;
+
     private Threads() {}
 
     /** Returns "elastic worker NAME" or "other thread NAME". */
     static String describeCurrent() {
         Thread thread = Thread.currentThread();
-        boolean elastic = Arrays.stream(thread.getStackTrace())
-                .anyMatch(frame -> frame.getClassName().startsWith("dev.elasticpool.executor."));
+        StackTraceElement[] stack = thread.getStackTrace();
+        boolean elastic = Arrays.stream(stack)
+                .skip(Math.max(0, stack.length - POOL_FRAMES))
+                .map(StackTraceElement::getClassName)
+                .anyMatch(name -> name.startsWith("dev.elasticpool.") && !name.startsWith("dev.elasticpool.compat."));
         return (elastic ? "elastic worker " : "other thread ") + thread.getName();
     }
 }
