@@ -55,7 +55,16 @@ public final class AutoRule implements SizingRule {
     private static final double SHIFT = 1.5;
 
     /** A running mean follows about this many values. */
-    private static final int SMOOTHING = 3;
+    static final int SMOOTHING = 3;
+
+    /** The most that one cut divides the limit by, since the quickest run time that it aims at may be out of date. */
+    private static final double LONGEST_STRIDE = 3;
+
+    /** A failed cut multiplies the quickest run time by this, so that slower work soon stops looking inflated. */
+    private static final double RELAX = 2;
+
+    /** The same, when throughput {@link #CLEARLY_FOLLOWS clearly followed} the cut. */
+    private static final double RELAX_CLEARLY = 4;
 
     /** The most windows between trials. A failed cut costs throughput, and a failed raise only some latency. */
     private static final int LONGEST_CUT_REST = 32;
@@ -194,12 +203,12 @@ public final class AutoRule implements SizingRule {
             throughput = Math.max(throughput, (throughput + full.throughput()) / 2);
             runNanos = full.meanRunNanos();
             // Stride towards twice the threads that the quickest run time would need, and step from there.
-            double stride = Math.max(current / 3.0, 2 * throughput * quickestNanos / 1e9);
+            double stride = Math.max(current / LONGEST_STRIDE, 2 * throughput * quickestNanos / 1e9);
             tryLimit(Math.min(stride, current * (1 - STEP)), current, bounds, "lowered: throughput held with fewer");
         } else {
             cuts.failed();
             // The work may really have become slower.
-            quickestNanos = Math.min(runNanos, quickestNanos * (followed > CLEARLY_FOLLOWS ? 4 : 2));
+            quickestNanos = Math.min(runNanos, quickestNanos * (followed > CLEARLY_FOLLOWS ? RELAX_CLEARLY : RELAX));
             set(before, bounds, "restored: fewer threads served less");
         }
     }
