@@ -9,11 +9,8 @@ import static dev.elasticpool.internal.pool.Counts.workers;
 
 import dev.elasticpool.internal.pool.TaskQueue.Node;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -45,9 +42,6 @@ final class Engine {
      * Like the JDK's pools, the engine does not survive a StackOverflowError in the middle of waking a worker.
      */
 
-    /** The shortest idle time. With a keep-alive of zero, a worker that may not leave yet would otherwise spin. */
-    static final long MIN_IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
-
     /** With one, a searcher that is slow to get a core holds up every later task. More slow down batches. */
     private static final int SEARCHERS_FOR_SUBMITS = 2;
 
@@ -70,8 +64,8 @@ final class Engine {
     /** Newest first, so that the surplus stays cold at the far end and expires. */
     private final Deque<Worker> idle = new ConcurrentLinkedDeque<>();
 
-    private final Set<Worker> started = ConcurrentHashMap.newKeySet();
-    private final AtomicInteger largest = new AtomicInteger();
+    private final Roster roster = new Roster();
+    private final KeepAlive keepAlive;
     private final EngineHost host;
     private final Platform platform;
 
@@ -83,15 +77,12 @@ final class Engine {
     /** The last searcher to find a task, until that task ends. Only a hint of blocking: any value is correct. */
     private volatile @Nullable Worker lastFinder;
 
-    /** Kept by aggressive pools only, to within {@link #MIN_IDLE_NANOS}. */
-    private volatile long lastSubmitAt;
-
     Engine(PoolSpec spec, int wantedLimit, EngineHost host, Platform platform) {
         this.spec = spec;
         this.wantedLimit = wantedLimit;
         this.host = host;
         this.platform = platform;
-        this.lastSubmitAt = platform.nanoTime();
+        this.keepAlive = new KeepAlive(platform);
     }
 
     // Submitting
@@ -121,8 +112,8 @@ final class Engine {
         addSearcher(SEARCHERS_FOR_SUBMITS);
 
         boolean aggressive = spec.kind == PoolKind.AGGRESSIVE;
-        if (aggressive && now - lastSubmitAt > MIN_IDLE_NANOS) {
-            lastSubmitAt = now;
+        if (aggressive) {
+            keepAlive.submitted(now);
         }
         if (reserveWorker(aggressive ? Integer.MAX_VALUE : 0) && !startWorker() && !hasRoomToWait()) {
             Refusal refusal = takeBack(node, Refusal.NO_THREAD);
@@ -135,7 +126,7 @@ final class Engine {
     /** Whether the queue, and the workers that have a thread, can hold the load. A reserved one may fail too. */
     private boolean hasRoomToWait() {
         long seen = counts.get();
-        int threads = Math.min(workers(seen), started.size());
+        int threads = Math.min(workers(seen), roster.threads());
         int queues = spec.queues;
         return threads > 0 && (queues < 0 || load(seen) - threads <= queues);
     }
@@ -191,7 +182,7 @@ final class Engine {
             abandonWorker(failure);
             return false;
         }
-        largest.accumulateAndGet(size, Math::max);
+        roster.threadStarted(size);
         return true;
     }
 
@@ -239,23 +230,17 @@ final class Engine {
     private void addSearcher(int most) {
         int seen = searchers.get();
         while (seen < most && !idle.isEmpty() && (!queue.isEmpty() || hasSurplus(counts.get()))) {
-            if (searchers.compareAndSet(seen, seen + 1) && handOverSearch()) {
-                return;
+            if (searchers.compareAndSet(seen, seen + 1)) {
+                Worker worker = idle.pollFirst();
+                if (worker != null) {
+                    worker.woken = true;
+                    platform.unpark(worker.thread);
+                    return;
+                }
+                searchers.decrementAndGet(); // Others may have trusted this search, so look again.
             }
             seen = searchers.get();
         }
-    }
-
-    /** Gives a counted search to an idle worker, or ends it. Others may have trusted it, so false means look again. */
-    private boolean handOverSearch() {
-        Worker worker = idle.pollFirst();
-        if (worker == null) {
-            searchers.decrementAndGet();
-            return false;
-        }
-        worker.woken = true;
-        platform.unpark(worker.thread);
-        return true;
     }
 
     private void endSearch(Worker worker) {
@@ -271,14 +256,12 @@ final class Engine {
         Worker worker = null;
         try {
             worker = new Worker();
-            started.add(worker);
+            roster.add(worker);
             host.workerStarted();
             serve(worker);
         } catch (Throwable failure) {
             // Not a task's failure, which the host keeps: the engine itself ran out of memory.
-            if (worker != null) {
-                forget(worker);
-            }
+            forget(worker);
             abandonWorker(failure);
             return;
         }
@@ -287,13 +270,11 @@ final class Engine {
         replenish(); // The limit may have risen between this worker's reading it and leaving.
     }
 
-    private void forget(Worker worker) {
-        endSearch(worker);
-        try {
-            started.remove(worker);
-        } catch (OutOfMemoryError heapFull) {
-            // Even a removal can allocate. A stale entry is harmless, and the counts must still be settled.
+    private void forget(@Nullable Worker worker) {
+        if (worker != null) {
+            endSearch(worker);
         }
+        roster.threadEnded(worker);
     }
 
     /** Returns once this worker has been counted out. */
@@ -314,6 +295,7 @@ final class Engine {
             return;
         }
         try {
+            worker.setHasTask(true);
             if (worker.searching) {
                 endSearch(worker);
                 wakeSuccessors(worker); // Before the task, which may block for ever.
@@ -325,6 +307,7 @@ final class Engine {
             }
             host.run(task, node.submittedAt);
         } finally {
+            worker.setHasTask(false);
             counts.addAndGet(-ONE_TASK);
         }
         worker.streak++;
@@ -354,7 +337,7 @@ final class Engine {
         endSearch(worker);
         wake(); // A task queued since the poll found no idle worker, or trusted this one's search.
         while (!worker.woken) {
-            long left = idleTimeLeft(idleSince);
+            long left = keepAlive.timeLeft(spec, workers(counts.get()), idleSince);
             if (left <= 0 && idle.removeLastOccurrence(worker)) {
                 worker.woken = true;
                 return false;
@@ -365,20 +348,6 @@ final class Engine {
         }
         worker.searching = true;
         return true;
-    }
-
-    private long idleTimeLeft(long idleSince) {
-        PoolSpec current = spec;
-        if (workers(counts.get()) <= current.floor()) {
-            return Platform.FOREVER;
-        }
-        long now = platform.nanoTime();
-        long idleFor = now - idleSince;
-        if (current.kind == PoolKind.AGGRESSIVE) {
-            // The next submit would only start this thread again, so it stays while any traffic lasts.
-            idleFor = Math.min(idleFor, now - lastSubmitAt);
-        }
-        return Math.max(current.aliveNanos, MIN_IDLE_NANOS) - Math.max(0, idleFor);
     }
 
     // Retiring
@@ -441,9 +410,7 @@ final class Engine {
         for (Runnable task = withdrawOldest(); task != null; task = withdrawOldest()) {
             queued.add(task);
         }
-        for (Worker worker : started) {
-            worker.thread.interrupt();
-        }
+        roster.interruptAll();
         settle();
         return queued;
     }
@@ -484,15 +451,11 @@ final class Engine {
         return counts.get();
     }
 
-    int largest() {
-        return largest.get();
+    TaskQueue queue() {
+        return queue;
     }
 
-    List<Node> queued(int most) {
-        return queue.unclaimed(most);
-    }
-
-    Collection<Worker> startedWorkers() {
-        return started;
+    Roster roster() {
+        return roster;
     }
 }

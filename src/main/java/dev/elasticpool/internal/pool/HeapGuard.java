@@ -12,6 +12,9 @@ import java.util.stream.Collectors;
  *
  * <p>The heap's use includes garbage, so a full heap alone proves nothing. It is short only if much of it has also
  * survived a collection. Garbage in the old generation counts as surviving, which errs towards refusing.
+ *
+ * <p>Nor is the queue to blame for what was there before it began to stand. It must itself have taken a good share of
+ * the room that was left.
  */
 final class HeapGuard {
     /** Leaves room for the queued tasks to run, and for the survivor space that the parallel collector cannot fill. */
@@ -20,15 +23,36 @@ final class HeapGuard {
     /** Below two thirds, the most that the serial and parallel collectors keep in the old generation by default. */
     private static final double FULL_AFTER_COLLECTION = 0.6;
 
+    /** Of the heap that was free when the queue began to stand. The rest is for the tasks to run in. */
+    private static final double QUEUE_SHARE = 1.0 / 3;
+
+    /** What a waiting task is taken to hold of the bytes not yet collected: the next collection may come too late. */
+    private static final long PRESUMED_TASK_BYTES = 64 * 1024;
+
     private static final List<MemoryPoolMXBean> SPACES = ManagementFactory.getMemoryPoolMXBeans().stream()
             .filter(space -> space.getType() == MemoryType.HEAP)
             .collect(Collectors.toList());
 
-    boolean isShort() {
+    /** The least use seen since no task waited: the data that is not the queue's. Racing writes are all near enough. */
+    private volatile long otherBytes;
+
+    /** Call for each task that would wait, with the number that already do. */
+    boolean isShort(int waiting) {
         Runtime runtime = Runtime.getRuntime();
-        double most = (double) runtime.maxMemory();
-        return (double) (runtime.totalMemory() - runtime.freeMemory()) > FULL * most
-                && (double) survivingBytes() > FULL_AFTER_COLLECTION * most;
+        long most = runtime.maxMemory();
+        long used = runtime.totalMemory() - runtime.freeMemory();
+        if (waiting == 0 || used < otherBytes) {
+            otherBytes = used;
+        }
+        if (waiting == 0 || (double) used <= FULL * (double) most) {
+            return false;
+        }
+        long surviving = survivingBytes();
+        long other = Math.min(otherBytes, surviving);
+        otherBytes = other;
+        long held = Math.min(used, surviving + waiting * PRESUMED_TASK_BYTES) - other;
+        return (double) surviving > FULL_AFTER_COLLECTION * (double) most
+                && (double) held > QUEUE_SHARE * (double) (most - other);
     }
 
     private static long survivingBytes() {

@@ -32,6 +32,11 @@ public interface Platform {
         } while (queue.isEmpty() && System.nanoTime() - start < nanos);
     }
 
+    /** Starts a thread that is not a worker. */
+    default void start(Thread thread) {
+        thread.start();
+    }
+
     default void unpark(Thread thread) {
         LockSupport.unpark(thread);
     }

@@ -18,12 +18,14 @@ import org.jspecify.annotations.Nullable;
 /** Internal. What stands behind an {@code ElasticExecutor}: the engine, with its threads, figures and sizing. */
 public final class Pool {
     final Engine engine;
+    final DiscardGuard discards = new DiscardGuard();
 
     private final String name;
     private final Platform platform;
     private final BiConsumer<String, Throwable> failureLogger;
     private final TaskTotals totals;
     private final @Nullable Sizer sizer;
+    private final FailureReporter reporter;
     private final Supervisor supervisor;
     private final QueueView queue;
     private final HeapGuard heap = new HeapGuard();
@@ -54,8 +56,8 @@ public final class Pool {
         sizer = spec.kind == PoolKind.ADAPTIVE_CORE ? new Sizer(spec, totals, now) : null;
         engine = new Engine(spec, sizer == null ? Integer.MAX_VALUE : sizer.wantedLimit(), new Host(), platform);
         queue = new QueueView(this);
-        supervisor =
-                new Supervisor(name, engine, sizer, platform, cause -> logFailure("could not start a thread", cause));
+        reporter = new FailureReporter(name, platform, cause -> logFailure("could not start a thread", cause));
+        supervisor = new Supervisor(name, engine, sizer, platform, reporter);
     }
 
     /** Returns the pool behind an {@code ElasticExecutor}, whose public methods do not name this class. */
@@ -85,23 +87,31 @@ public final class Pool {
         if (refused == null) {
             return;
         }
+        RejectedExecutionHandler current = handler;
+        if (discards.isFutile(refused)) {
+            DiscardGuard.giveUp(current, name, refused);
+            return;
+        }
         if (refused.reason != Refusal.SHUT_DOWN) {
+            reporter.logIfStranded();
             totals.refused.increment();
             refusalListener.accept(refused);
         }
-        RejectedExecutionHandler current = handler;
         if (current instanceof Refusal.Handler) {
             ((Refusal.Handler) current).refuse(executor(), refused);
         } else {
-            current.rejectedExecution(task, executor());
+            discards.call(current, task, executor());
         }
     }
 
     /** Accepts a task and returns null, or returns why not. */
     @Nullable
     Refused admit(Runnable task) {
-        if (spec().queues < 0 && wouldWait() && !isShutDown() && heap.isShort()) {
-            return new Refused(Refusal.HEAP_SHORT, load());
+        if (spec().queues < 0) {
+            long counts = engine.counts();
+            if (wouldWait(counts) && !Counts.isShutDown(counts) && heap.isShort(Counts.waiting(counts))) {
+                return new Refused(Refusal.HEAP_SHORT, load(counts));
+            }
         }
         while (true) {
             Refusal refusal = engine.submit(task);
@@ -118,8 +128,7 @@ public final class Pool {
     }
 
     /** Tasks also wait below the limit, when the system gives no more threads. */
-    private boolean wouldWait() {
-        long counts = engine.counts();
+    private boolean wouldWait(long counts) {
         return Counts.load(counts) >= engine.limit() || Counts.waiting(counts) > 0;
     }
 
@@ -233,7 +242,7 @@ public final class Pool {
     }
 
     public int largestSize() {
-        return engine.largest();
+        return engine.roster().largest();
     }
 
     public TaskTotals totals() {
@@ -247,7 +256,7 @@ public final class Pool {
 
     /** Returns the worker threads that are not parked for want of work. */
     public List<Thread> busyThreads() {
-        return engine.startedWorkers().stream()
+        return engine.roster().workers().stream()
                 .filter(worker -> worker.woken)
                 .map(worker -> worker.thread)
                 .collect(Collectors.toList());

@@ -1,12 +1,11 @@
 package dev.elasticpool.internal.pool;
 
-import dev.elasticpool.internal.pool.TaskQueue.Node;
 import java.util.AbstractQueue;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Objects;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The pool's waiting tasks as a {@link BlockingQueue}. Adding submits to the pool, and taking withdraws from it, so the
- * counts stay right.
+ * counts stay right. No method shows or yields a task for which a worker is on its way.
  *
  * <p>Once the pool is shut down, this becomes a direct hand-off. Tools such as DynamicTp build a JDK pool on this queue
  * and shut ours down; a hand-off makes that pool start threads up to its maximum, where a real queue would leave it
@@ -69,7 +68,14 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
 
     @Override
     public @Nullable Runnable poll() {
-        return engine.withdrawOldest();
+        pool.discards.queuePolled();
+        for (WaitingTasks tasks = new WaitingTasks(engine); tasks.hasNext(); ) {
+            Runnable task = tasks.next();
+            if (tasks.withdraw()) {
+                return task;
+            }
+        }
+        return null;
     }
 
     @Override
@@ -96,16 +102,10 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
 
     @Override
     public @Nullable Runnable peek() {
-        for (List<Node> first = engine.queued(1); !first.isEmpty(); first = engine.queued(1)) {
-            Runnable task = first.get(0).peek();
-            if (task != null) {
-                return task;
-            }
-        }
-        return null;
+        Iterator<Runnable> tasks = iterator();
+        return tasks.hasNext() ? tasks.next() : null;
     }
 
-    /** Constant-time. Leaves out the tasks for which a worker is already on its way. */
     @Override
     public int size() {
         return Counts.waiting(engine.counts());
@@ -130,9 +130,8 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
 
     private boolean withdrawMatching(Predicate<? super Runnable> filter, int most) {
         int withdrawn = 0;
-        for (Node node : engine.queued(Integer.MAX_VALUE)) {
-            Runnable task = node.peek();
-            if (withdrawn < most && task != null && filter.test(task) && engine.withdraw(node) != null) {
+        for (WaitingTasks tasks = new WaitingTasks(engine); withdrawn < most && tasks.hasNext(); ) {
+            if (filter.test(tasks.next()) && tasks.withdraw()) {
                 withdrawn++;
             }
         }
@@ -161,43 +160,15 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
         return drained;
     }
 
-    /** Walks a snapshot. */
+    /** Weakly consistent, as the iterators of the JDK's concurrent queues are. */
     @Override
     public Iterator<Runnable> iterator() {
-        List<Node> nodes = new ArrayList<>();
-        List<Runnable> tasks = new ArrayList<>();
-        for (Node node : engine.queued(Integer.MAX_VALUE)) {
-            Runnable task = node.peek();
-            if (task != null) {
-                nodes.add(node);
-                tasks.add(task);
-            }
-        }
-        return new Iterator<Runnable>() {
-            private final Iterator<Runnable> snapshot = tasks.iterator();
-            private int position;
-            private @Nullable Node last;
+        return new WaitingTasks(engine);
+    }
 
-            @Override
-            public boolean hasNext() {
-                return snapshot.hasNext();
-            }
-
-            @Override
-            public Runnable next() {
-                Runnable task = snapshot.next();
-                last = nodes.get(position++);
-                return task;
-            }
-
-            @Override
-            public void remove() {
-                if (last == null) {
-                    throw new IllegalStateException("next() has not been called since the last remove()");
-                }
-                engine.withdraw(last);
-                last = null;
-            }
-        };
+    /** The default one promises an exact size, and its streams throw when the queue moves. */
+    @Override
+    public Spliterator<Runnable> spliterator() {
+        return Spliterators.spliterator(this, Spliterator.ORDERED | Spliterator.NONNULL | Spliterator.CONCURRENT);
     }
 }

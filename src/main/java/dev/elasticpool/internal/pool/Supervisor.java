@@ -2,7 +2,6 @@ package dev.elasticpool.internal.pool;
 
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +16,7 @@ final class Supervisor {
     private final Engine engine;
     private final @Nullable Sizer sizer;
     private final Platform platform;
-    private final Consumer<Throwable> report;
+    private final FailureReporter reporter;
     private final Thread thread;
     private final AtomicReference<@Nullable Throwable> workerFailure = new AtomicReference<>();
 
@@ -27,11 +26,11 @@ final class Supervisor {
     /** Set from a worker's failure until a round passes without one. A run of failures is reported once. */
     private volatile boolean retrying;
 
-    Supervisor(String name, Engine engine, @Nullable Sizer sizer, Platform platform, Consumer<Throwable> report) {
+    Supervisor(String name, Engine engine, @Nullable Sizer sizer, Platform platform, FailureReporter reporter) {
         this.engine = engine;
         this.sizer = sizer;
         this.platform = platform;
-        this.report = report;
+        this.reporter = reporter;
         thread = new Thread(this::keep, name + "-keeper");
         thread.setDaemon(true);
     }
@@ -64,15 +63,18 @@ final class Supervisor {
         while (!Counts.isTerminated(engine.counts())) {
             try {
                 long wait = Math.min(retryWorkers(), sizer == null ? Platform.FOREVER : size(sizer));
+                if (!reporter.dispatch()) {
+                    wait = Math.min(wait, RETRY_NANOS);
+                }
                 if (Counts.isTerminated(engine.counts())) {
-                    return; // A logger that parks may have used up the nudge.
+                    return; // A thread factory that parks may have used up the nudge.
                 }
                 Thread.interrupted();
                 platform.park(wait);
                 if (wait == Platform.FOREVER && sizer != null) {
                     sizer.resume(platform.nanoTime());
                 }
-            } catch (OutOfMemoryError heapFull) {
+            } catch (Throwable failure) {
                 platform.park(RETRY_NANOS); // Accepted tasks may depend on this thread, so it stays.
             }
         }
@@ -89,7 +91,7 @@ final class Supervisor {
         retrying = true;
         engine.replenish(); // If it fails, the next round finds a new failure.
         if (first) {
-            report.accept(cause);
+            reporter.add(cause);
         }
         return RETRY_NANOS;
     }

@@ -94,24 +94,40 @@ final class TaskQueue {
         List<Node> found = new ArrayList<>();
         Node previous = head;
         while (found.size() < most) {
-            Node node = previous.next;
+            Node node = unclaimedAfter(previous);
             if (node == null) {
                 break;
             }
-            Node next = node.next;
-            if (node == previous || next == node) {
-                // The head overtook this walk, so all that it found has been polled.
-                found.clear();
+            if (node == previous) {
+                found.clear(); // All that this walk found has been polled.
                 previous = head;
-            } else if (node.peek() != null) {
+            } else {
                 found.add(node);
                 previous = node;
-            } else if (next == null) {
-                break;
-            } else {
-                Node.NEXT.compareAndSet(previous, node, next);
             }
         }
         return found;
+    }
+
+    /** Returns the next unclaimed node, null at the end, or {@code previous} itself if the head has overtaken it. */
+    @Nullable
+    Node unclaimedAfter(Node previous) {
+        while (true) {
+            Node node = previous.next;
+            if (node == null) {
+                return null;
+            }
+            Node next = node.next;
+            if (node == previous || next == node) {
+                return previous;
+            }
+            if (node.peek() != null) {
+                return node;
+            }
+            if (next == null) {
+                return null;
+            }
+            Node.NEXT.compareAndSet(previous, node, next);
+        }
     }
 }

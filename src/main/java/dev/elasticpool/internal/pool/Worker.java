@@ -1,7 +1,12 @@
 package dev.elasticpool.internal.pool;
 
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+
 /** What the engine knows of one worker thread. Made on that thread. */
 final class Worker {
+    private static final AtomicIntegerFieldUpdater<Worker> TASKS =
+            AtomicIntegerFieldUpdater.newUpdater(Worker.class, "tasks");
+
     final Thread thread = Thread.currentThread();
 
     /** Set by whoever took this worker off the idle stack, and cleared by the worker before it goes back on. */
@@ -12,4 +17,15 @@ final class Worker {
 
     /** The tasks run since this worker last found the queue empty. Touched by its own thread alone. */
     long streak;
+
+    private volatile int tasks;
+
+    /** True from after a claim until before the load falls. Only the queue's view reads it, so it needs no fence. */
+    void setHasTask(boolean hasTask) {
+        TASKS.lazySet(this, hasTask ? 1 : 0);
+    }
+
+    boolean hasTask() {
+        return tasks != 0;
+    }
 }

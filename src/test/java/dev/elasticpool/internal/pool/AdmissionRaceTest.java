@@ -217,7 +217,7 @@ class AdmissionRaceTest {
 
     @ParameterizedTest
     @EnumSource(Withdrawal.class)
-    void aWithdrawalBeatsTheWorkerThatWasWokenForTheTask(Withdrawal withdrawal) {
+    void aWithdrawalLeavesTheTaskThatAWorkerWasWokenFor(Withdrawal withdrawal) {
         ElasticExecutor pool = rig.staged(kind, 1, 0);
         rig.warm(pool, 1);
         Gate woken = rig.trapWorker(Point.RESUME);
@@ -226,11 +226,11 @@ class AdmissionRaceTest {
         woken.awaitArrivals(1);
         withdrawal.apply(pool, queued);
         rig.open(woken);
-        assertThat(runs).hasValue(0);
+        assertThat(runs).hasValue(1);
         assertThat(pool.getSubmittedTaskCount()).isZero();
         pool.execute(task);
         stage.settle();
-        assertThat(runs).hasValue(1);
+        assertThat(runs).hasValue(2);
     }
 
     @ParameterizedTest

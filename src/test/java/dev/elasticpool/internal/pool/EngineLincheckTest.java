@@ -148,7 +148,7 @@ class EngineLincheckTest {
     void twoSubmittersForTheLastWorker() {
         explore(new Sizes(1, 0, 1), 1, world -> {
             world.race(world.blocking()::submit, world.blocking()::submit);
-            check(world.engine.largest() == 1, "a thread was started above the limit");
+            check(world.engine.roster().largest() == 1, "a thread was started above the limit");
         });
     }
 
@@ -236,7 +236,7 @@ class EngineLincheckTest {
             twice.submit();
             twice.submit();
             world.race(() -> {
-                for (Node node : world.engine.queued(1)) {
+                for (Node node : world.engine.queue().unclaimed(1)) {
                     handBack(world.engine.withdraw(node));
                 }
                 handBack(world.engine.withdrawOldest());

@@ -6,7 +6,10 @@ import static org.awaitility.Awaitility.await;
 import dev.elasticpool.executor.Builders;
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.executor.ElasticExecutorBuilder;
+import java.lang.ref.Reference;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -27,6 +30,7 @@ final class ExhaustionProgram {
     private CompletableFuture<Void> gate = new CompletableFuture<>();
     private long accepted;
     private volatile boolean threadsRefused;
+    private volatile byte[] garbage;
 
     private ExhaustionProgram(ElasticExecutorBuilder builder) {
         pool = builder.name("starved")
@@ -44,6 +48,7 @@ final class ExhaustionProgram {
         switch (args[0]) {
             case "threads" -> new ExhaustionProgram(builder.threads(8).queues(3)).runOutOfThreads();
             case "heap" -> new ExhaustionProgram(builder.threads(2).queues(-1)).runOutOfHeap();
+            case "crowded" -> new ExhaustionProgram(builder.threads(2).queues(-1)).shareTheHeap();
             case "both" -> new ExhaustionProgram(builder.queues(-1)).runOutOfBoth();
             default -> throw new IllegalArgumentException(args[0]);
         }
@@ -55,7 +60,7 @@ final class ExhaustionProgram {
         threadsRefused = false;
         assertThat(offer(0)).isNull();
         await().atMost(PATIENCE)
-                .until(() -> Pool.behind(pool).engine.startedWorkers().size() == 1);
+                .until(() -> Pool.behind(pool).engine.roster().workers().size() == 1);
         threadsRefused = true;
         assertThat(fill(0)).endsWith(Refusal.NO_THREAD.explanation());
         assertThat(accepted).as("one running, and a full queue").isBetween(4L, 5L);
@@ -95,6 +100,29 @@ final class ExhaustionProgram {
         }
         assertThat(logged).isEmpty();
         finish();
+    }
+
+    private void shareTheHeap() throws InterruptedException {
+        Runtime runtime = Runtime.getRuntime();
+        List<byte[]> live = new ArrayList<>();
+        System.gc();
+        long wanted = (long) (0.7 * runtime.maxMemory()) - (runtime.totalMemory() - runtime.freeMemory());
+        for (long bytes = 0; bytes < wanted; bytes += 1024) {
+            live.add(new byte[1000]);
+        }
+        System.gc();
+        for (int task = 0; task < 40; task++) {
+            for (int i = 0; i < 2000; i++) {
+                garbage = new byte[1000];
+            }
+            assertThat(offer(garbage.length)).as("refusal of task %d", task).isNull();
+        }
+        assertThat(fill(16 * 1024)).endsWith(Refusal.HEAP_SHORT.explanation());
+        for (int i = 0; i < 10_000; i++) {
+            offer(16 * 1024); // More than the whole heap, if the guard let it in.
+        }
+        finish();
+        Reference.reachabilityFence(live);
     }
 
     private void runOutOfBoth() throws InterruptedException {

@@ -28,6 +28,12 @@ class ExhaustionTest {
         runProgram("heap", kind, collector);
     }
 
+    @ParameterizedTest
+    @CsvSource({"G1", "Parallel", "Serial"})
+    void liveDataThatIsNotTheQueuesRefusesNothing(String collector) throws Exception {
+        runProgram("crowded", PoolKind.EAGER, collector);
+    }
+
     @Test
     void heapIsGuardedWhenRefusedThreadsCauseTheQueue() throws Exception {
         runProgram("both", PoolKind.EAGER, "Serial");
@@ -37,7 +43,7 @@ class ExhaustionTest {
         Path output = folder.resolve("output.txt");
         Process child = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx48m",
+                        shortage.equals("crowded") ? "-Xmx128m" : "-Xmx48m",
                         "-XX:+Use" + collector + "GC",
                         "-XX:+ExitOnOutOfMemoryError",
                         "-XX:TieredStopAtLevel=1",

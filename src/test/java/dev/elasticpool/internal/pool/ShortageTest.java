@@ -40,7 +40,8 @@ class ShortageTest {
         Thread submitter = Thread.currentThread();
         pool.setThreadFactory(worker -> {
             if (Thread.currentThread() == submitter) {
-                nodes.add(new WeakReference<>(Pool.behind(pool).engine.queued(2).get(1)));
+                nodes.add(new WeakReference<>(
+                        Pool.behind(pool).engine.queue().unclaimed(2).get(1)));
             }
             return null;
         });
@@ -104,7 +105,7 @@ class ShortageTest {
         stage.settle();
         assertThat(reported).singleElement().isInstanceOf(OutOfMemoryError.class);
         assertThat(runs).hasValue(0);
-        assertThat(engine.startedWorkers()).isEmpty();
+        assertThat(engine.roster().workers()).isEmpty();
 
         heapFull.set(false);
         engine.replenish();
@@ -171,12 +172,12 @@ class ShortageTest {
             System.gc();
             fill(data);
             data.clear();
-            boolean withGarbage = guard.isShort();
+            boolean withGarbage = guard.isShort(10_000);
             System.gc();
             fill(data);
             System.gc();
             fill(data);
-            boolean withLiveData = guard.isShort();
+            boolean withLiveData = guard.isShort(10_000);
             data.clear();
             System.out.println("garbage: " + withGarbage + ", live: " + withLiveData);
         }

@@ -55,6 +55,9 @@ final class Stage implements Platform {
     private final List<Gate> gates = new ArrayList<>();
     private long elapsed;
 
+    /** Whether {@link #start} fails as it does at the system's limit on threads. */
+    volatile boolean outOfThreads;
+
     /** Holds whoever runs it until it is opened. An interrupt is kept, and does not end the wait. */
     final class Gate implements Runnable {
         private final List<Thread> arrived = new CopyOnWriteArrayList<>();
@@ -210,6 +213,15 @@ final class Stage implements Platform {
             actor.permit = !actor.parked;
             release(actor);
         });
+    }
+
+    @Override
+    public void start(Thread thread) {
+        if (outOfThreads) {
+            throw new OutOfMemoryError("unable to create native thread");
+        }
+        enlist(thread);
+        thread.start();
     }
 
     private void release(Actor actor) {

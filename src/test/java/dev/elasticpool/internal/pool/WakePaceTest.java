@@ -129,7 +129,7 @@ class WakePaceTest {
         rig.warm(pool, 3);
         List<Gate> woken = rig.trapWorkers(Point.RESUME, 2);
         submitMany(pool, Engine.BUSY_STREAK, NOTHING);
-        Pool.behind(pool).engine.queued(Engine.BUSY_STREAK).forEach(Pool.behind(pool).engine::withdraw);
+        Pool.behind(pool).engine.queue().unclaimed(Engine.BUSY_STREAK).forEach(Pool.behind(pool).engine::withdraw);
         Gate lingering = rig.trapWorker(Point.YIELD);
         woken.forEach(rig::open);
         assertThat(lingering.arrivals()).isZero();

@@ -121,7 +121,8 @@ class WakeRaceTest {
         List<Gate> woken = rig.trapWorkers(Point.RESUME, 2);
         submitMany(pool, 2, NOTHING);
         stage.settle();
-        pool.getQueue().clear();
+        Engine engine = Pool.behind(pool).engine;
+        engine.queue().unclaimed(2).forEach(engine::withdraw);
         List<Gate> foundNothing = rig.trapWorkers(Point.CLOCK, 2);
         woken.forEach(rig::open);
 
