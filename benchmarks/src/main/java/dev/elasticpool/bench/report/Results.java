@@ -14,6 +14,10 @@ import java.util.stream.Stream;
 /** Where a suite's output goes: progress to the terminal, and a page and charts for each row to a folder. */
 public final class Results {
     private final Instant start = Instant.now();
+
+    /** Read at the start, since a suite may pin this JVM later. */
+    private final int cores = Runtime.getRuntime().availableProcessors();
+
     private final Path folder;
     private final String suite;
     private final Plan plan;
@@ -80,7 +84,7 @@ public final class Results {
                 Runtime.version(),
                 system.getName(),
                 system.getArch(),
-                system.getAvailableProcessors(),
+                cores,
                 Math.round(system.getTotalMemorySize() / (double) (1 << 30)));
     }
 }

@@ -15,7 +15,7 @@ final class Caller implements AutoCloseable {
     /** One service, on a port of each of its providers. Services of one interface need distinct groups. */
     record Address(String protocol, String group, List<Integer> ports) {}
 
-    /** With {@code counted}, the consumer runs Dubbo's {@code activelimit} filter, whose counts some balancers read. */
+    /** With {@code counted}, the consumer runs Dubbo's {@code active-limit} filter, whose counts some balancers read. */
     record Routing(String balancer, boolean counted, int retries) {
         static final Routing DIRECT = new Routing("random", false, 0);
     }
@@ -58,7 +58,7 @@ final class Caller implements AutoCloseable {
         reference.setTimeout(flow.timeoutMillis());
         reference.setRetries(routing.retries());
         reference.setLoadbalance(routing.balancer());
-        reference.setFilter(routing.counted() ? "activelimit" : null);
+        reference.setFilter(routing.counted() ? "active-limit" : null);
         reference.setAsync(!waits && method.getReturnType() != CompletableFuture.class);
         work = reference.get();
     }

@@ -37,7 +37,7 @@ final class FairShareCost {
             pinConsumer();
             results.progress(row + ": warm-up");
             rounds(row, provider, callers, plan.pick(1, 60, 120));
-            int rounds = plan.pick(2, 80, 250);
+            int rounds = plan.pick(2, 80, 400);
             results.progress(row + ": " + rounds + " rounds");
             StringBuilder body =
                     new StringBuilder("`" + ON + "` has `" + SETTINGS + "true`, and the other two `false`. "

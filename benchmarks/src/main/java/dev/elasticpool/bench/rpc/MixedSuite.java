@@ -102,6 +102,11 @@ public final class MixedSuite extends ScenarioSuite {
                     "sometimes-slow",
                     "A method that takes 10 ms, or 2 s one time in twenty",
                     "threads=16 seconds=12; uneven sleep=10 rare=5:2000 rate=250 cap=15",
+                    percentOf(100, "fixed", goodput("uneven"))),
+            new Case(
+                    "sometimes-tight",
+                    "A method that takes 10 ms, or most of its timeout three times in ten",
+                    "threads=16; uneven sleep=10 rare=30:400 rate=250 cap=15",
                     percentOf(100, "fixed", goodput("uneven"))));
 
     private static String repeat(int times, String clause) {
