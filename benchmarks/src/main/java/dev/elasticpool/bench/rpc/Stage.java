@@ -18,8 +18,8 @@ import java.util.concurrent.Executors;
 
 /** Runs scenarios. It keeps warm provider JVMs for each set of jars, and gives every trial fresh ports and pools. */
 final class Stage implements AutoCloseable {
-    /** Contenders run side by side while together they are sent no more requests a second than this. */
-    private static final int MOST_SHARED_RATE = 1300;
+    /** Contenders run side by side while together they get no more requests a second than about one core can carry. */
+    private static final Map<String, Integer> MOST_SHARED_RATE = Map.of("dubbo", 1300, "tri", 1000);
 
     /** Takes each contender through its refusals, and the consumer through its errors. */
     private static final Scenario OVERLOAD = Scenario.parse(
@@ -58,7 +58,7 @@ final class Stage implements AutoCloseable {
         warmUp(scenario, protocol);
         boolean alone = plan.has("--alone")
                 || scenario.flows().stream().anyMatch(flow -> flow.job().cpuMillis() > 0);
-        int together = alone ? 1 : Math.max(1, MOST_SHARED_RATE / Math.max(1, scenario.peakRate()));
+        int together = alone ? 1 : Math.max(1, MOST_SHARED_RATE.get(protocol) / Math.max(1, scenario.peakRate()));
         Map<Contender, Trial> trials = new LinkedHashMap<>();
         for (int first = 0; first < contenders.size(); first += together) {
             List<Entry> entries = new ArrayList<>();
