@@ -347,13 +347,14 @@
             <configuration>
               <!-- Dubbo keeps static state, so each class gets a JVM of its own. -->
               <reuseForks>false</reuseForks>
+              <forkCount>2</forkCount>
               <!-- Dubbo 3.3.7's Triple reads Netty's map of streams off the I/O thread. That passes unnoticed in
                    production, but with the map's assertions on it loses about one concurrent call in 30,000. -->
               <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -da:io.netty.util.collection.IntObjectHashMap</argLine>
               <systemPropertyVariables>
                 <dubbo.application.logger>slf4j</dubbo.application.logger>
                 <!-- Dubbo writes its caches and dumps under the home folder. -->
-                <user.home>${project.build.directory}/home</user.home>
+                <user.home>${project.build.directory}/home-${surefire.forkNumber}</user.home>
               </systemPropertyVariables>
             </configuration>
             <executions>
