@@ -1,7 +1,7 @@
 package dev.elasticpool;
 
-import dev.elasticpool.admin.Pools;
 import dev.elasticpool.internal.pool.PoolKind;
+import dev.elasticpool.spi.Plugin;
 import java.util.concurrent.Executor;
 import org.apache.dubbo.common.URL;
 import org.apache.dubbo.common.threadpool.ThreadPool;
@@ -10,6 +10,6 @@ import org.apache.dubbo.common.threadpool.ThreadPool;
 public final class AggressiveThreadPool implements ThreadPool {
     @Override
     public Executor getExecutor(URL url) {
-        return Pools.create(PoolKind.AGGRESSIVE, url);
+        return Plugin.createPool(PoolKind.AGGRESSIVE, url);
     }
 }

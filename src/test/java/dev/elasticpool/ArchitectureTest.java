@@ -12,9 +12,11 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final List<String> TOP_TO_BOTTOM = List.of(
             "dev.elasticpool",
+            "dev.elasticpool.spi",
             "dev.elasticpool.admin",
-            "dev.elasticpool.overload",
-            "dev.elasticpool.config",
+            "dev.elasticpool.dubbo",
+            "dev.elasticpool.dubbo.compat",
+            "dev.elasticpool.settings",
             "dev.elasticpool.executor",
             "dev.elasticpool.internal.pool",
             "dev.elasticpool.internal.policy",
@@ -42,7 +44,7 @@ class ArchitectureTest {
     void theExecutorNeedsNothingOfDubbo() {
         noClasses()
                 .that()
-                .resideInAnyPackage("..executor", "..internal..")
+                .resideInAnyPackage("..settings", "..executor", "..internal..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.dubbo..")

@@ -95,7 +95,7 @@ class CallsIT {
 
     @ParameterizedTest
     @CsvSource({
-        "dubbo, eager, cores, 11",
+        "dubbo, aggressive, cores, 11",
         "tri, eager, shed-late, maybe",
         "dubbo, adaptive-core, adaptive-policy, guess",
         "tri, aggressive, alive, soon"

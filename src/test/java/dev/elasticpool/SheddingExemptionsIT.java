@@ -10,6 +10,7 @@ import dev.elasticpool.fixture.Cluster;
 import dev.elasticpool.fixture.GrpcClient;
 import dev.elasticpool.fixture.Jam;
 import dev.elasticpool.fixture.Provider;
+import dev.elasticpool.fixture.RestClient;
 import dev.elasticpool.fixture.Work;
 import java.io.IOException;
 import java.util.HashMap;
@@ -164,6 +165,16 @@ class SheddingExemptionsIT {
                         .isEqualTo("patient");
             }
         }
+    }
+
+    @Test
+    void aRestCallWithATimeoutHeaderOfItsOwn() {
+        assumeTrue(protocol.equals("tri"), "Only Triple serves REST");
+
+        assertThat(Jam.delay(provider, () -> RestClient.call(provider, "echo", "rest", "timeout", "1"))
+                        .join()
+                        .body())
+                .contains("rest");
     }
 
     @Test

@@ -1,10 +1,10 @@
 package dev.elasticpool;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.StringValue;
+import dev.elasticpool.dubbo.compat.TripleFailover;
 import dev.elasticpool.fixture.Calls;
 import dev.elasticpool.fixture.Cluster;
 import dev.elasticpool.fixture.GatedWork;
@@ -12,19 +12,25 @@ import dev.elasticpool.fixture.Jam;
 import dev.elasticpool.fixture.Provider;
 import dev.elasticpool.fixture.Work;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.dubbo.rpc.RpcException;
+import org.apache.dubbo.rpc.RpcInvocation;
 import org.apache.dubbo.rpc.TriRpcStatus;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whether Dubbo's default failover takes a shed call to a second provider. */
 class SheddingFailoverIT {
     private static final int RETRIES = 2;
+    private static final int GIVE_UP_MILLIS = 2000;
 
     @AutoClose
     private final Cluster cluster = new Cluster();
@@ -32,9 +38,10 @@ class SheddingFailoverIT {
     private Provider first;
     private Provider second;
 
-    @Test
-    void theDubboProtocolRetriesOnTheOtherProvider() {
-        Work consumer = start("dubbo", provider -> {});
+    @ParameterizedTest
+    @ValueSource(strings = {"dubbo", "tri"})
+    void aConsumerWithTheJarRetriesOnTheOtherProvider(String protocol) {
+        Work consumer = start(protocol, provider -> {});
 
         assertThat(Calls.answers(Jam.lateCalls(first, consumer, 1))).containsExactly("late");
 
@@ -44,16 +51,85 @@ class SheddingFailoverIT {
     }
 
     @Test
-    void tripleRetriesNeitherAShedCallNorARefusedOne() {
+    void aProtobufCallIsRetriedToo() {
         Work consumer = start("tri", provider -> {});
 
-        assertThatThrownBy(Jam.lateCalls(first, consumer, 1).get(0)::join).hasMessageContaining("Call shed:");
-        new Jam(first);
-        first.pool().execute(() -> first.work().record("fills the queue"));
-        assertThatExceptionOfType(RpcException.class).isThrownBy(() -> consumer.echo("refused"));
+        assertThat(Jam.delay(first, () -> Jam.hurried(() -> consumer.echoProto(StringValue.of("late"))))
+                        .join()
+                        .getValue())
+                .isEqualTo("late");
 
-        assertThat(first.pool().getStatistics().refused()).isPositive();
-        assertThat(second.work().handled()).isEmpty();
+        assertThat(first.work().handled()).doesNotContain("late");
+        assertThat(second.work().handled()).containsExactly("late");
+    }
+
+    @Test
+    void aHandlerThatRanAndPassedOnAShedErrorIsNotRunAgain() {
+        Provider downstream = cluster.provider("tri", "eager")
+                .sized(1, 10)
+                .parameter("shed-late", "true")
+                .service(service -> service.setRegister(false))
+                .start();
+        Work next = cluster.consumer(reference -> reference.setUrl(downstream.directUrl()));
+        next.echo("connected");
+        AtomicInteger runs = new AtomicInteger();
+        Work consumer = start(
+                "tri",
+                provider -> provider.service(service -> service.setRef(echoing(() -> {
+                    runs.incrementAndGet();
+                    return Jam.hurried(() -> next.echo("late"));
+                }))));
+
+        assertThatThrownBy(Jam.delay(downstream, () -> consumer.echo("outer"))::join)
+                .hasMessageContaining("Call shed:");
+        assertThat(runs).hasValue(1);
+    }
+
+    /** What a provider without the jar passes on still has its receipt, which names another caller. */
+    @Test
+    void aReceiptForAnotherCallerIsNotRetried() {
+        RpcInvocation others = new RpcInvocation();
+        others.setMethodName("echo");
+        others.setAttachment("remote.application", "another");
+        AtomicInteger runs = new AtomicInteger();
+        Work consumer = start(
+                "tri",
+                provider -> provider.service(service -> service.setRef(echoing(() -> {
+                    runs.incrementAndGet();
+                    throw new RpcException(
+                            RpcException.NETWORK_EXCEPTION,
+                            "Call shed:" + TripleFailover.receipt(Work.class.getName(), others));
+                }))));
+
+        assertThatThrownBy(() -> consumer.echo("outer")).hasMessageEndingWith("Call shed:");
+        assertThat(runs).hasValue(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dubbo", "tri"})
+    void withNoReplyAShedCallTimesOutAndIsRetriedAsOnStockDubbo(String protocol) {
+        start(protocol, provider -> provider.sized(1, 10).parameter("shed-reply", "false"));
+        Work consumer = cluster.consumer(reference -> {
+            reference.setRetries(RETRIES);
+            reference.setTimeout(GIVE_UP_MILLIS);
+        });
+        Calls.eventually().ignoreExceptions().until(() -> consumer.threadName().contains(first.port() + "-thread-"));
+        long start = System.nanoTime();
+
+        assertThat(Calls.answers(Jam.lateCalls(first, consumer, 1))).containsExactly("late");
+
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(GIVE_UP_MILLIS));
+        assertThat(first.pool().getStatistics().shed()).isOne();
+        assertThat(first.work().handled()).doesNotContain("late");
+    }
+
+    private static Work echoing(Supplier<Object> echo) {
+        Work others = new GatedWork();
+        return (Work) Proxy.newProxyInstance(
+                Work.class.getClassLoader(),
+                new Class<?>[] {Work.class},
+                (proxy, method, arguments) ->
+                        method.getName().startsWith("echo") ? echo.get() : method.invoke(others, arguments));
     }
 
     /**
@@ -64,15 +140,10 @@ class SheddingFailoverIT {
     void noErrorThatATripleProviderCanSendIsRetried() {
         AtomicReference<RuntimeException> answer = new AtomicReference<>();
         AtomicInteger attempts = new AtomicInteger();
-        Work others = new GatedWork();
-        Work failing = (Work) Proxy.newProxyInstance(
-                Work.class.getClassLoader(), new Class<?>[] {Work.class}, (proxy, method, arguments) -> {
-                    if (!method.getName().startsWith("echo")) {
-                        return method.invoke(others, arguments);
-                    }
-                    attempts.incrementAndGet();
-                    throw answer.get();
-                });
+        Work failing = echoing(() -> {
+            attempts.incrementAndGet();
+            throw answer.get();
+        });
         Work consumer = start("tri", provider -> provider.sized(10, 10).service(service -> service.setRef(failing)));
 
         // An ordinary method's error travels as a serialised exception.

@@ -2,18 +2,17 @@ package dev.elasticpool.admin;
 
 import static org.apache.dubbo.metrics.model.MetricsCategory.THREAD_POOL;
 
-import dev.elasticpool.executor.ElasticExecutor;
+import dev.elasticpool.dubbo.ManagedPool;
 import dev.elasticpool.executor.PoolStatistics;
-import dev.elasticpool.overload.RejectionPolicy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.RejectedExecutionHandler;
 import java.util.function.DoubleSupplier;
 import java.util.function.ToDoubleFunction;
 import org.apache.dubbo.common.URL;
+import org.apache.dubbo.common.beans.factory.ScopeBeanFactory;
 import org.apache.dubbo.metrics.collector.DefaultMetricsCollector;
 import org.apache.dubbo.metrics.collector.sample.MetricsSampler;
 import org.apache.dubbo.metrics.model.ThreadPoolRejectMetric;
@@ -21,37 +20,45 @@ import org.apache.dubbo.metrics.model.sample.CounterMetricSample;
 import org.apache.dubbo.metrics.model.sample.GaugeMetricSample;
 import org.apache.dubbo.metrics.model.sample.MetricSample;
 
-/** One pool's series in Dubbo's metrics. It touches no Micrometer class. Loaded on Dubbo 3.2 and later only. */
-final class PoolMetrics implements MetricsSampler {
+/** Internal. One pool's series in Dubbo's metrics. It touches no Micrometer class. Loaded on Dubbo 3.2 and later only. */
+public final class PoolMetrics implements MetricsSampler {
     private static final String PREFIX = "dubbo.thread.pool.";
     private static final String[] QUANTILES = {"0.5", "0.9", "0.99"};
 
     private final DefaultMetricsCollector collector;
-    private final ElasticExecutor executor;
+
+    /** A series stays with its first source, so a pool that is built again on its port takes over the old sampler. */
+    private volatile ManagedPool pool;
 
     /** Made once and kept, since Micrometer holds what it reads by weak references. */
     private final List<MetricSample> samples = new ArrayList<>();
 
-    static void register(ManagedPool pool, URL url) {
-        DefaultMetricsCollector collector =
-                url.getOrDefaultApplicationModel().getBeanFactory().getBean(DefaultMetricsCollector.class);
-        if (collector != null && collector.isCollectEnabled()) {
-            collector.addSampler(new PoolMetrics(collector, pool));
+    public static void register(ManagedPool pool, URL url) {
+        ScopeBeanFactory beans = url.getOrDefaultApplicationModel().getBeanFactory();
+        DefaultMetricsCollector collector = beans.getBean(DefaultMetricsCollector.class);
+        if (collector == null || !collector.isCollectEnabled()) {
+            return;
         }
+        PoolMetrics metrics = beans.getBean(pool.id, PoolMetrics.class);
+        // Asked for a name that it lacks, Dubbo returns the only bean of the type.
+        if (metrics == null || !metrics.pool.id.equals(pool.id)) {
+            metrics = new PoolMetrics(collector, pool);
+            beans.registerBean(pool.id, metrics);
+            collector.addSampler(metrics);
+        }
+        metrics.pool = pool;
     }
 
     private PoolMetrics(DefaultMetricsCollector collector, ManagedPool pool) {
         this.collector = collector;
-        this.executor = pool.executor;
+        this.pool = pool;
         // The name and tags of Dubbo's own series for this pool, so that queries can join them.
-        boolean consumer = pool.id.equals(Pools.CONSUMER);
+        boolean consumer = pool.id.equals(ManagedPool.CONSUMER);
         String name = consumer ? "DubboClientHandler-" + Integer.MAX_VALUE : "DubboServerHandler-" + pool.id;
         Map<String, String> tags = new ThreadPoolRejectMetric(collector.getApplicationName(), name).getTags();
 
         // Dubbo registers this series only after the first refusal, if at all. The first to register it supplies it.
-        RejectedExecutionHandler handler = executor.getRejectedExecutionHandler();
-        gauge("reject.thread.count", "Thread Pool Reject Thread Count", tags, now ->
-                (double) (handler instanceof RejectionPolicy ? ((RejectionPolicy) handler).refusals() : now.refused()));
+        gauge("reject.thread.count", "Thread Pool Reject Thread Count", tags, now -> (double) this.pool.refusals());
         gauge("limit", "Threads that may run", tags, PoolStatistics::limit);
         counter("completed", "Tasks finished, shed calls included", tags, now -> (double) now.completed());
         counter("shed", "Calls shed for being late", tags, now -> (double) now.shed());
@@ -76,7 +83,7 @@ final class PoolMetrics implements MetricsSampler {
     }
 
     private Number reading(ToDoubleFunction<PoolStatistics> read) {
-        return new Reading(() -> read.applyAsDouble(executor.getStatistics()));
+        return new Reading(() -> read.applyAsDouble(pool.executor.getStatistics()));
     }
 
     private static double seconds(Duration duration) {

@@ -1,8 +1,10 @@
 package dev.elasticpool.admin;
 
+import dev.elasticpool.dubbo.ManagedPool;
+import dev.elasticpool.dubbo.StackReport;
 import dev.elasticpool.executor.PoolStatistics;
+import dev.elasticpool.internal.UserText;
 import dev.elasticpool.internal.pool.PoolSpec;
-import dev.elasticpool.overload.StackReport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,7 +21,7 @@ final class PoolView {
         Map<String, Object> figures = new LinkedHashMap<>();
         figures.put("pool", pool.id);
         figures.put("kind", pool.kind().label());
-        figures.put("settings", pool.settings());
+        figures.put("settings", pool.describe());
         figures.put("threads", now.threads());
         figures.put("running", now.running());
         figures.put("queued", now.queued());
@@ -57,14 +59,14 @@ final class PoolView {
 
     private static String cell(Object value) {
         if (value instanceof Map) {
-            return ManagedPool.list((Map<?, ?>) value);
+            return UserText.pairs((Map<?, ?>) value);
         }
         return value.equals(PoolSpec.UNLIMITED) ? "unlimited" : value.toString();
     }
 
     static Map<String, Object> stacks(ManagedPool pool) {
         List<Object> groups = new ArrayList<>();
-        for (StackReport.Group group : new StackReport(pool.executor).groups()) {
+        for (StackReport.Group group : new StackReport(pool.pool).groups()) {
             Map<String, Object> entry = new LinkedHashMap<>();
             entry.put("count", group.threads.size());
             entry.put("method", group.method);

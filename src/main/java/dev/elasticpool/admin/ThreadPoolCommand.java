@@ -1,7 +1,9 @@
 package dev.elasticpool.admin;
 
+import dev.elasticpool.dubbo.ManagedPool;
+import dev.elasticpool.dubbo.PoolRegistry;
+import dev.elasticpool.dubbo.StackReport;
 import dev.elasticpool.internal.UserText;
-import dev.elasticpool.overload.StackReport;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -63,12 +65,13 @@ public final class ThreadPoolCommand implements BaseCommand {
 
     private static String run(boolean json, List<String> words) {
         if (words.isEmpty()) {
-            return show(json, Pools.all(), PoolView::figures, PoolView::table);
+            return show(json, PoolRegistry.allPools(), PoolView::figures, PoolView::table);
         }
         String verb = UserText.keyword(words.get(0));
         if (verb.equals("stacks") && words.size() <= 2) {
-            List<ManagedPool> pools = words.size() == 1 ? Pools.all() : Collections.singletonList(find(words.get(1)));
-            return show(json, pools, PoolView::stacks, pool -> new StackReport(pool.executor).text());
+            List<ManagedPool> pools =
+                    words.size() == 1 ? PoolRegistry.allPools() : Collections.singletonList(find(words.get(1)));
+            return show(json, pools, PoolView::stacks, pool -> new StackReport(pool.pool).text());
         }
         if (verb.equals("set") && words.size() > 2) {
             return changed(json, find(words.get(1)).command(pairs(words.subList(2, words.size()))));
@@ -80,7 +83,7 @@ public final class ThreadPoolCommand implements BaseCommand {
     }
 
     private static ManagedPool find(String id) {
-        List<ManagedPool> all = Pools.all();
+        List<ManagedPool> all = PoolRegistry.allPools();
         List<ManagedPool> found =
                 all.stream().filter(pool -> pool.id.equalsIgnoreCase(id)).collect(Collectors.toList());
         if (found.size() != 1) {

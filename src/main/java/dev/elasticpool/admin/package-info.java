@@ -1,2 +1,2 @@
-/** Internal. Builds the pools for Dubbo, and lets operators see and change them while they run. */
+/** Internal. What people look at and type: the command and the metrics. */
 package dev.elasticpool.admin;

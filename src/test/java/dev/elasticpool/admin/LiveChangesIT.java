@@ -3,6 +3,8 @@ package dev.elasticpool.admin;
 import static dev.elasticpool.fixture.Calls.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.elasticpool.dubbo.ManagedPool;
+import dev.elasticpool.dubbo.PoolRegistry;
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.fixture.Calls;
 import dev.elasticpool.fixture.Cluster;
@@ -10,7 +12,9 @@ import dev.elasticpool.fixture.GatedWork;
 import dev.elasticpool.fixture.Jam;
 import dev.elasticpool.fixture.LogCapture;
 import dev.elasticpool.fixture.Provider;
+import dev.elasticpool.fixture.Rules;
 import dev.elasticpool.fixture.Work;
+import dev.elasticpool.internal.UserText;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +43,7 @@ class LiveChangesIT {
     }
 
     private static ManagedPool managed(Provider provider) {
-        return Pools.all().stream()
+        return PoolRegistry.allPools().stream()
                 .filter(pool -> pool.executor == provider.pool())
                 .findFirst()
                 .orElseThrow();
@@ -47,9 +51,8 @@ class LiveChangesIT {
 
     private static void awaitSettings(Provider provider, String expected) {
         eventually()
-                .untilAsserted(
-                        () -> assertThat(ManagedPool.list(managed(provider).settings()))
-                                .contains(expected));
+                .untilAsserted(() ->
+                        assertThat(UserText.pairs(managed(provider).describe())).contains(expected));
     }
 
     private static Provider withSecondService(Provider provider, Map<String, String> parameters) {
@@ -69,7 +72,7 @@ class LiveChangesIT {
     void aRuleChangesEverySettingUnderLoadAndDeletingItRestoresThem(String protocol) throws Exception {
         Provider provider =
                 cluster.provider(protocol, "adaptive-core").sized(20, 100).start();
-        Map<String, String> atStart = managed(provider).settings();
+        Map<String, String> atStart = managed(provider).describe();
         List<String> registered = rules.registeredProviders();
         Work work = cluster.consumer();
         AtomicBoolean loading = new AtomicBoolean(true);
@@ -98,7 +101,7 @@ class LiveChangesIT {
                     .isEqualTo(registered);
 
             rules.delete(provider);
-            eventually().until(() -> managed(provider).settings().equals(atStart));
+            eventually().until(() -> managed(provider).describe().equals(atStart));
             eventually().until(() -> provider.pool().getStatistics().limit() == 20);
         } finally {
             loading.set(false);
@@ -288,7 +291,7 @@ class LiveChangesIT {
         rules.put(provider, "shed-late: true, threads: 30");
         awaitSettings(provider, "shed-late=some");
         managed(provider).command(Map.of("shed-late", "true"));
-        assertThat(managed(provider).settings()).containsEntry("shed-late", "some");
+        assertThat(managed(provider).describe()).containsEntry("shed-late", "some");
     }
 
     @Test

@@ -1,2 +1,0 @@
-/** Internal. Reads settings from Dubbo's URLs, and checks them. */
-package dev.elasticpool.config;

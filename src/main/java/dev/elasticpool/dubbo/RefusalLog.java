@@ -1,0 +1,83 @@
+package dev.elasticpool.dubbo;
+
+import dev.elasticpool.internal.UserText;
+import dev.elasticpool.internal.pool.Pool;
+import dev.elasticpool.internal.pool.Refused;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongSupplier;
+import org.apache.dubbo.common.URL;
+import org.apache.dubbo.common.logger.Logger;
+import org.apache.dubbo.common.logger.LoggerFactory;
+import org.apache.dubbo.common.threadpool.support.AbortPolicyWithReport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Words and logs one pool's refusals as Dubbo does, and dumps its workers' stacks. The submitter is an I/O thread, so it
+ * only counts; the log and the dump are written from another thread.
+ */
+final class RefusalLog {
+    /** Dubbo's own category, so that logging set up for its message still applies. */
+    private static final Logger LOG = LoggerFactory.getLogger(AbortPolicyWithReport.class);
+
+    final String address;
+    final DumpWriter dumps;
+
+    private final String poolName;
+    private final EventReporter reporter;
+    private final AtomicReference<@Nullable Throwable> listenerFailure = new AtomicReference<>();
+    private volatile String lastMessage = "";
+    private volatile @Nullable Pool pool;
+
+    RefusalLog(String poolName, URL url, LongSupplier clock) {
+        this.poolName = poolName;
+        address = UserText.printable(url.getProtocol() + "://" + url.getHost() + ":" + url.getPort());
+        dumps = new DumpWriter(url.getPort(), clock);
+        reporter = new EventReporter(poolName, this::report);
+    }
+
+    /** Names the pool whose workers are dumped. */
+    void attach(Pool dumped) {
+        pool = dumped;
+        dumped.onTermination(reporter::flush);
+    }
+
+    /** Counts a refusal for overload, and returns its message. */
+    String record(ThreadPoolExecutor executor, Refused refused) {
+        long completed = executor.getCompletedTaskCount();
+        String message = "Thread pool is EXHAUSTED! Thread Name: " + poolName
+                + ", Pool Size: " + refused.load.threads
+                + " (active: " + refused.load.running
+                + ", core: " + executor.getCorePoolSize()
+                + ", max: " + executor.getMaximumPoolSize()
+                + ", largest: " + executor.getLargestPoolSize()
+                + "), Task: " + (completed + refused.load.tasks())
+                + " (completed: " + completed
+                + "), Executor status:(isShutdown:false, isTerminated:false, isTerminating:false), in " + address
+                + "! Reason: " + refused.reason.explanation() + ".";
+        lastMessage = message;
+        reporter.count();
+        return message;
+    }
+
+    long total() {
+        return reporter.total();
+    }
+
+    /** Logged with the next report. */
+    void listenerFailed(Throwable failure) {
+        listenerFailure.set(failure);
+    }
+
+    private void report(long count) {
+        LOG.warn(lastMessage + " " + count + " refused since the last report.");
+        Throwable failure = listenerFailure.getAndSet(null);
+        if (failure != null) {
+            LOG.error("An exhaustion listener of pool " + poolName + " failed", failure);
+        }
+        Pool dumped = pool;
+        if (dumped != null && !dumped.isShutDown()) {
+            dumps.writeIfDue(dumped);
+        }
+    }
+}

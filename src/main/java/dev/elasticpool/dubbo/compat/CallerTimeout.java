@@ -1,0 +1,74 @@
+package dev.elasticpool.dubbo.compat;
+
+import java.util.concurrent.TimeUnit;
+import org.apache.dubbo.remoting.exchange.Request;
+import org.apache.dubbo.rpc.Invocation;
+import org.apache.dubbo.rpc.protocol.dubbo.DecodeableRpcInvocation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Internal. Finds how long a caller will wait, which each protocol and release says in its own way, and some say
+ * wrongly. In doubt a call has no timeout, and so is never shed. The provider's own {@code timeout} says nothing.
+ */
+public final class CallerTimeout {
+    private static final String TIMEOUT = "timeout";
+
+    /** More calls than a consumer that counts from zero makes in a lifetime: 100,000 a second for 35 years. */
+    private static final long MOST_COUNTED_IDS = 1L << 47;
+
+    private CallerTimeout() {}
+
+    /** Returns nanoseconds, or 0 if the caller sent no timeout. */
+    public static long of(Invocation call) {
+        long millis;
+        if (call instanceof DecodeableRpcInvocation) {
+            millis = least(onDubboProtocol(call), call.getObjectAttachment("_TO"));
+        } else if (DubboRelease.HAS_HTTP_LAYER) {
+            // Triple has parsed grpc-timeout or tri-service-timeout. Any other header is the application's own.
+            millis = asLong(call.get(TIMEOUT));
+            millis = millis > 0 ? least(millis, countdownOnTriple(call)) : 0;
+        } else {
+            // Before 3.3 only the attachment reaches a provider, and only a Dubbo consumer, which has a name, means it.
+            boolean named = call.getObjectAttachment("remote.application") != null;
+            millis = named ? least(asLong(call.getObjectAttachment(TIMEOUT)), countdownOnTriple(call)) : 0;
+        }
+        return TimeUnit.MILLISECONDS.toNanos(Math.max(0, millis));
+    }
+
+    /**
+     * Consumers on 2.6 to 2.7.6 send their interface's timeout, even for a method that has a longer one, and no
+     * consumer sends its release. They send text, and count their requests from zero. Those on 3.x either send a
+     * number, or start counting at random; the few that do neither pass for old. This can go with those consumers.
+     */
+    private static long onDubboProtocol(Invocation call) {
+        Object timeout = call.getObjectAttachment(TIMEOUT);
+        if (timeout instanceof String) {
+            Request request = RequestFrame.of(call);
+            if (request == null || (request.getId() >= 0 && request.getId() < MOST_COUNTED_IDS)) {
+                return 0;
+            }
+        }
+        return asLong(timeout);
+    }
+
+    private static @Nullable Object countdownOnTriple(Invocation call) {
+        Object left = call.getObjectAttachment("_TO");
+        return left == null ? call.getObjectAttachment("_to") : left;
+    }
+
+    private static long least(long millis, @Nullable Object countdown) {
+        long left = asLong(countdown);
+        return left > 0 && (millis <= 0 || left < millis) ? left : millis;
+    }
+
+    private static long asLong(@Nullable Object value) {
+        if (value instanceof Number) {
+            return ((Number) value).longValue();
+        }
+        try {
+            return value == null ? 0 : Long.parseLong(value.toString().trim());
+        } catch (NumberFormatException unreadable) {
+            return 0;
+        }
+    }
+}

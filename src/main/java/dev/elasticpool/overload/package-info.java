@@ -1,2 +1,0 @@
-/** Internal. What a pool does with more work than it can serve: refuse it, shed it, and say so. */
-package dev.elasticpool.overload;

@@ -1,0 +1,132 @@
+package dev.elasticpool.settings;
+
+import static dev.elasticpool.settings.Key.Scope.METHOD;
+import static dev.elasticpool.settings.Key.Scope.PORT;
+import static dev.elasticpool.settings.Key.Trait.ADAPTIVE;
+import static dev.elasticpool.settings.Key.Trait.BACKLOG;
+import static dev.elasticpool.settings.Key.Trait.DUBBO_PARAMETER;
+import static dev.elasticpool.settings.Key.Trait.DUBBO_PROPERTY;
+import static dev.elasticpool.settings.Key.Trait.RARE;
+import static dev.elasticpool.settings.Key.Trait.READ_AT_START;
+import static dev.elasticpool.settings.Key.Trait.SETTER_ONLY;
+import static dev.elasticpool.settings.ValueType.FLAG;
+import static dev.elasticpool.settings.ValueType.MILLIS;
+import static dev.elasticpool.settings.ValueType.NUMBER;
+import static dev.elasticpool.settings.ValueType.NUMBER_OR_UNLIMITED;
+import static dev.elasticpool.settings.ValueType.TEXT;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. Every setting, in the order in which they are shown. Parsing, rules, the command and logs follow from it. */
+public final class Keys {
+    /** Another name for {@link #CORE_THREADS}, which Dubbo's manual uses and its pools ignore. */
+    public static final String CORES = "cores";
+
+    private static final List<Key<?>> TABLE = new ArrayList<>();
+    private static final Map<String, Key<?>> BY_LETTERS = new HashMap<>();
+
+    public static final Key<Integer> THREADS = row(new Key<>(
+            "threads",
+            NUMBER_OR_UNLIMITED,
+            spec -> spec.threads,
+            (draft, value) -> draft.threads = value,
+            DUBBO_PROPERTY));
+    public static final Key<Integer> CORE_THREADS = row(new Key<>(
+            "corethreads",
+            NUMBER,
+            spec -> spec.coreThreads,
+            (draft, value) -> draft.coreThreads = value,
+            DUBBO_PROPERTY));
+    public static final Key<Integer> QUEUES = row(
+            new Key<>("queues", NUMBER, spec -> spec.queues, (draft, value) -> draft.queues = value, DUBBO_PROPERTY));
+    public static final Key<Long> ALIVE = row(new Key<>(
+            "alive", MILLIS, spec -> spec.aliveNanos, (draft, value) -> draft.aliveNanos = value, DUBBO_PROPERTY));
+    public static final Key<Boolean> BACKLOG_POLICY = row(new Key<>(
+            "adaptive-policy",
+            ValueType.either("backlog", "auto"),
+            spec -> spec.backlogPolicy,
+            (draft, value) -> draft.backlogPolicy = value,
+            ADAPTIVE));
+    public static final Key<Long> INTERVAL = row(new Key<>(
+            "adaptive-interval",
+            MILLIS,
+            spec -> spec.intervalNanos,
+            (draft, value) -> draft.intervalNanos = value,
+            ADAPTIVE,
+            BACKLOG));
+    public static final Key<Integer> STEP = row(new Key<>(
+            "adaptive-step", NUMBER, spec -> spec.step, (draft, value) -> draft.step = value, ADAPTIVE, BACKLOG));
+    public static final Key<Integer> BACKLOG_TASKS = row(new Key<>(
+            "adaptive-backlog",
+            NUMBER,
+            spec -> spec.backlog,
+            (draft, value) -> draft.backlog = value,
+            ADAPTIVE,
+            BACKLOG));
+    public static final Key<Boolean> CORE_TIMES_OUT = row(new Key<>(
+            "allowCoreThreadTimeOut",
+            FLAG,
+            spec -> spec.coreTimesOut,
+            (draft, value) -> draft.coreTimesOut = value,
+            SETTER_ONLY,
+            RARE));
+    public static final Key<Boolean> SHED_LATE = row(new Key<>("shed-late", METHOD, FLAG, false));
+    public static final Key<Boolean> SHED_REPLY = row(new Key<>("shed-reply", METHOD, FLAG, true, RARE));
+    public static final Key<String> THREAD_NAME =
+            row(new Key<>("threadname", PORT, TEXT, "DubboServerHandler", DUBBO_PARAMETER, READ_AT_START, RARE));
+    public static final Key<Boolean> DUMP = row(new Key<>("dump.enable", PORT, FLAG, true, DUBBO_PARAMETER, RARE));
+
+    /** Empty stands for the home folder. */
+    public static final Key<String> DUMP_DIRECTORY =
+            row(new Key<>("dump.directory", PORT, TEXT, "", DUBBO_PARAMETER, RARE));
+
+    static {
+        BY_LETTERS.put(CORES, CORE_THREADS);
+    }
+
+    private Keys() {}
+
+    private static <T> Key<T> row(Key<T> key) {
+        TABLE.add(key);
+        if (!key.is(SETTER_ONLY)) {
+            BY_LETTERS.put(letters(key.name), key);
+        }
+        return key;
+    }
+
+    public static List<Key<?>> all() {
+        return Collections.unmodifiableList(TABLE);
+    }
+
+    /** Finds a key however it is spelt: shed-late, shedLate, SHED_LATE or shed.late. */
+    public static @Nullable Key<?> named(String typed) {
+        return BY_LETTERS.get(letters(typed));
+    }
+
+    /** Finds the key in {@code KEY} or {@code METHOD.KEY}. Dubbo's keys under another prefix are someone else's. */
+    public static @Nullable Key<?> in(String parameter) {
+        Key<?> key = named(parameter);
+        int dot = parameter.indexOf('.');
+        if (key != null || dot < 1) {
+            return key;
+        }
+        key = named(parameter.substring(dot + 1));
+        return key != null && key.isOurs() ? key : null;
+    }
+
+    /** A name's letters and digits, in lower case. */
+    static String letters(String name) {
+        StringBuilder letters = new StringBuilder(name.length());
+        for (int i = 0; i < name.length(); i++) {
+            if (Character.isLetterOrDigit(name.charAt(i))) {
+                letters.append(Character.toLowerCase(name.charAt(i)));
+            }
+        }
+        return letters.toString();
+    }
+}

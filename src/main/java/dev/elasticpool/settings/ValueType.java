@@ -1,0 +1,66 @@
+package dev.elasticpool.settings;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.elasticpool.internal.UserText;
+import dev.elasticpool.internal.pool.PoolSpec;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** How one kind of value is read from text, and shown. */
+final class ValueType<T> {
+    private static final String UNLIMITED = "unlimited";
+    private static final String WHOLE = "a whole number, at most " + Integer.MAX_VALUE;
+
+    static final ValueType<Integer> NUMBER = new ValueType<>(WHOLE, Integer::valueOf, String::valueOf);
+
+    static final ValueType<Integer> NUMBER_OR_UNLIMITED = new ValueType<>(
+            WHOLE,
+            text -> text.equalsIgnoreCase(UNLIMITED) ? PoolSpec.UNLIMITED : Integer.parseInt(text),
+            value -> value == PoolSpec.UNLIMITED ? UNLIMITED : value.toString());
+
+    /** Typed in milliseconds, and held in nanoseconds. */
+    static final ValueType<Long> MILLIS = new ValueType<>(
+            "a whole number of milliseconds, with no unit",
+            text -> MILLISECONDS.toNanos(Long.parseLong(text)),
+            nanos -> String.valueOf(NANOSECONDS.toMillis(nanos)));
+
+    static final ValueType<Boolean> FLAG = either("true", "false");
+    static final ValueType<String> TEXT = new ValueType<>("text", text -> text, UserText::printable);
+
+    private final String allowed;
+    private final Function<String, @Nullable T> parser;
+    private final Function<T, String> printer;
+
+    /** {@code parser} is given trimmed text. It rejects it with null or a {@link NumberFormatException}. */
+    private ValueType(String allowed, Function<String, @Nullable T> parser, Function<T, String> printer) {
+        this.allowed = allowed;
+        this.parser = parser;
+        this.printer = printer;
+    }
+
+    static ValueType<Boolean> either(String yes, String no) {
+        return new ValueType<>(
+                yes + " or " + no,
+                text -> text.equalsIgnoreCase(yes) ? Boolean.TRUE : text.equalsIgnoreCase(no) ? Boolean.FALSE : null,
+                value -> value ? yes : no);
+    }
+
+    T parse(String name, String text) {
+        T value;
+        try {
+            value = parser.apply(UserText.trim(text));
+        } catch (NumberFormatException notANumber) {
+            value = null;
+        }
+        if (value == null) {
+            throw PoolSpec.invalid(UserText.printable(name), text, allowed);
+        }
+        return value;
+    }
+
+    String print(T value) {
+        return printer.apply(value);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.elasticpool.spi;
+
+import dev.elasticpool.admin.PoolMetrics;
+import dev.elasticpool.dubbo.ManagedPool;
+import dev.elasticpool.dubbo.PoolRegistry;
+import dev.elasticpool.dubbo.compat.DubboModels;
+import dev.elasticpool.dubbo.compat.DubboRelease;
+import dev.elasticpool.internal.pool.PoolKind;
+import dev.elasticpool.internal.pool.PoolSpec;
+import java.util.concurrent.Executor;
+import org.apache.dubbo.common.URL;
+
+/** Internal. Puts the plugin's parts together, once for each Dubbo framework. */
+public final class Plugin {
+    private Plugin() {}
+
+    /** Builds a pool, or throws {@link IllegalArgumentException} for a bad setting. */
+    public static Executor createPool(PoolKind kind, URL url) {
+        if (!DubboRelease.IS_SUPPORTED) {
+            throw PoolSpec.invalid("threadpool", kind.label(), "one of Dubbo's own, as the plugin needs Dubbo 2.7.5");
+        }
+        return registry(url).create(kind, url);
+    }
+
+    static PoolRegistry registry(URL url) {
+        return DubboModels.frameworkBean(url, PoolRegistry.class, () -> new PoolRegistry(Plugin::publish));
+    }
+
+    private static void publish(ManagedPool pool, URL url) {
+        if (DubboRelease.HAS_METRICS) {
+            PoolMetrics.register(pool, url);
+        }
+    }
+}

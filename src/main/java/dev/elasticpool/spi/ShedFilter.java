@@ -1,0 +1,24 @@
+package dev.elasticpool.spi;
+
+import dev.elasticpool.dubbo.CallErrors;
+import dev.elasticpool.dubbo.compat.DubboRelease;
+import org.apache.dubbo.common.extension.Activate;
+import org.apache.dubbo.rpc.Filter;
+import org.apache.dubbo.rpc.Invocation;
+import org.apache.dubbo.rpc.Invoker;
+import org.apache.dubbo.rpc.Result;
+
+/**
+ * Internal. Ends a call that has been shed or refused, and passes all others on untouched. It comes after Dubbo's
+ * metrics filter, so such calls are counted there, and before the costly ones.
+ */
+@Activate(group = "provider", order = -120000)
+public final class ShedFilter implements Filter {
+    @Override
+    public Result invoke(Invoker<?> invoker, Invocation call) {
+        if (DubboRelease.ORDERS_WRAPPERS) {
+            CallErrors.throwVerdict(call);
+        }
+        return invoker.invoke(call);
+    }
+}
