@@ -79,6 +79,13 @@
       <artifactId>spring-context</artifactId>
       <version>6.2.19</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- Older than the one that the Prometheus registry needs. -->
+        <exclusion>
+          <groupId>io.micrometer</groupId>
+          <artifactId>micrometer-observation</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.jetbrains.lincheck</groupId>

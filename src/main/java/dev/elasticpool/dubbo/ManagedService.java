@@ -138,12 +138,16 @@ public final class ManagedService {
         if (has == null) {
             List<String> filters = filters();
             has = DubboRelease.ORDERS_WRAPPERS
-                    && DubboModels.extensions(configuredUrl, Filter.class).hasExtension(FILTER)
+                    && isShedFilterLoaded(configuredUrl)
                     && !filters.contains("-" + FILTER)
                     && (filters.contains(FILTER) || !filters.contains("-default"));
             hasShedFilter = has;
         }
         return has;
+    }
+
+    static boolean isShedFilterLoaded(URL url) {
+        return DubboModels.extensions(url, Filter.class).hasExtension(FILTER);
     }
 
     private List<String> filters() {

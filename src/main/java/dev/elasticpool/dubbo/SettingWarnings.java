@@ -88,6 +88,10 @@ final class SettingWarnings {
                     "elastic pool " + pool.id + " has queues=0, so no call waits."
                             + " Give it a queue, such as queues=1000."));
         }
+        if (service.sheds() && port.isFirst("filter") && !ManagedService.isShedFilterLoaded(export.merged)) {
+            port.warnOnce("Dubbo's metrics and traces will miss the calls that shed-late ends on port " + port.number
+                    + ": the plugin's org.apache.dubbo.rpc.Filter is not loaded. " + SPI_FILES);
+        }
         if (export.ownExecutor() == null) {
             service.configured
                     .settings()
