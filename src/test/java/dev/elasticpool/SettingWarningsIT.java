@@ -164,7 +164,7 @@ class SettingWarningsIT {
         try (Rules rules = new Rules(cluster)) {
             rules.put(provider, "threadpool: eager, alive: soon");
 
-            assertThat(log.awaitLine("ignored a change by a rule")).contains("alive=soon");
+            assertThat(log.awaitLine("are not in force")).contains("threadpool=eager", "another kind");
         }
         assertThat(cluster.consumer().echo("hello")).isEqualTo("hello");
     }

@@ -12,6 +12,7 @@ import dev.elasticpool.settings.Source;
 import dev.elasticpool.settings.StartUpValues;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.dubbo.common.URL;
@@ -80,7 +81,7 @@ final class ServiceExport {
     /** What the rules have changed, or {@link IllegalArgumentException}. */
     Layer rule() {
         Map<String, String> changed = new HashMap<>(merged.getParameters());
-        changed.entrySet().removeAll(configured.getParameters().entrySet());
+        changed.entrySet().removeIf(entry -> Objects.equals(entry.getValue(), configured.getParameter(entry.getKey())));
         return Layer.parse(changed, Source.RULE);
     }
 

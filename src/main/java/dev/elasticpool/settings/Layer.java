@@ -47,10 +47,11 @@ public final class Layer {
         return layer;
     }
 
-    /** The parameters that set one of our keys. Of two spellings of a key, the manual's comes first. */
+    /** The parameters that set one of our keys. Those spelt as in the manual come first, in the table's order. */
     static Map<String, String> ours(Map<String, String> parameters) {
-        Map<String, String> ours = new TreeMap<>(
-                Comparator.comparing((String name) -> !isSpeltAsInManual(name)).thenComparing(name -> name));
+        Map<String, String> ours = new TreeMap<>(Comparator.comparing((String name) -> !isSpeltAsInManual(name))
+                .thenComparing(name -> Keys.all().indexOf(Keys.in(name)))
+                .thenComparing(name -> name));
         parameters.forEach((name, text) -> {
             if (Keys.in(name) != null && text != null && !UserText.trim(text).isEmpty()) {
                 ours.put(name, text);
