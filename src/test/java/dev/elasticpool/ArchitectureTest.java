@@ -19,6 +19,7 @@ class ArchitectureTest {
             "dev.elasticpool.settings",
             "dev.elasticpool.executor",
             "dev.elasticpool.internal.pool",
+            "dev.elasticpool.internal.calls",
             "dev.elasticpool.internal.policy",
             "dev.elasticpool.internal");
 
@@ -64,7 +65,7 @@ class ArchitectureTest {
     void sizingRulesHaveNoThreadsAndNoClock() {
         noClasses()
                 .that()
-                .resideInAPackage("..policy")
+                .resideInAnyPackage("..policy", "..calls")
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(Thread.class, System.class)

@@ -115,8 +115,7 @@ class OverloadIT {
     private void assertRefused(Throwable error) {
         assertThat(error).isInstanceOf(RpcException.class);
         assertThat(((RpcException) error).isTimeout()).isFalse();
-        // Triple resets the stream, which carries no message.
-        assertThat(error).hasMessageContaining(protocol.equals("dubbo") ? "thread pool is exhausted" : "CANCELLED");
+        assertThat(error).hasMessageContaining(protocol.equals("dubbo") ? "thread pool is exhausted" : EXHAUSTED);
     }
 
     private RemotingServer server() {

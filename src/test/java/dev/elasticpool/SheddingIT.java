@@ -136,7 +136,12 @@ class SheddingIT {
 
     @Test
     void underSteadyOverloadAGrpcClientHearsUnavailableBeforeItsDeadline() {
-        Provider provider = shedding("tri", "eager");
+        // With fair shares the probe would be a quiet caller, and be served.
+        Provider provider = cluster.provider("tri", "eager")
+                .sized(1, 1000)
+                .parameter("shed-late", "true")
+                .parameter("fair-share", "false")
+                .start();
         try (GrpcClient client = new GrpcClient(provider)) {
             Throwable error =
                     overloadUntilShed(cluster.consumer(), () -> client.echoWithin(OVERLOAD_TIMEOUT_MILLIS, "probe"));

@@ -1,10 +1,8 @@
 package dev.elasticpool.dubbo;
 
-import dev.elasticpool.dubbo.compat.CallerTimeout;
 import dev.elasticpool.dubbo.compat.ForwardingInvoker;
-import dev.elasticpool.internal.policy.LateRule;
 import dev.elasticpool.internal.pool.CurrentTask;
-import dev.elasticpool.internal.pool.PoolLoad;
+import dev.elasticpool.internal.pool.Refused;
 import org.apache.dubbo.rpc.Invocation;
 import org.apache.dubbo.rpc.Invoker;
 import org.apache.dubbo.rpc.Result;
@@ -22,27 +20,15 @@ final class AdmissionInvoker<T> extends ForwardingInvoker<T> {
     public Result invoke(Invocation call) {
         CurrentTask task = CurrentTask.claim();
         ManagedPool pool = service.pool;
-        if (task == null || pool == null || task.pool() != pool.pool || !pool.sheds()) {
+        if (task == null || pool == null || task.pool() != pool.pool) {
             return next.invoke(call);
         }
-        ServiceMethod method = service.method(call);
-        long start = System.nanoTime();
-        long waited = start - task.submittedAt();
-        PoolLoad load = pool.pool.load();
-        pool.lateRule.started(start, waited, load.waiting);
-        long timeout = CallerTimeout.of(call);
-        if (timeout > 0
-                && pool.lateRule.isLate(start, waited, timeout, method.leastRunNanos.get(), load.waiting, load.threads)
-                && method.mayShed(call)) {
-            task.markShed();
-            return pool.errors.shed(next, method, call, waited, timeout);
+        Refused refused = task.refused();
+        if (refused != null) {
+            return pool.errors.refuse(task, next, service.method(call), call, refused);
         }
-        try {
-            return next.invoke(call);
-        } finally {
-            long ran = System.nanoTime() - start;
-            pool.lateRule.served(ran);
-            method.leastRunNanos.updateAndGet(least -> LateRule.nextLeastRun(least, ran));
-        }
+        return pool.pool.gate().isOn()
+                ? new GatedInvocation(pool, next, service.method(call), call, task.submittedAt()).enter(task)
+                : pool.arrivalOrder.invoke(task, next, service, call);
     }
 }

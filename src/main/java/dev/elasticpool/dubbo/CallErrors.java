@@ -3,8 +3,12 @@ package dev.elasticpool.dubbo;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.elasticpool.dubbo.compat.TripleFailover;
+import dev.elasticpool.internal.pool.CurrentTask;
 import dev.elasticpool.internal.pool.Pool;
+import dev.elasticpool.internal.pool.Refusal;
+import dev.elasticpool.internal.pool.Refused;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionHandler;
 import org.apache.dubbo.common.URL;
 import org.apache.dubbo.common.logger.Logger;
 import org.apache.dubbo.common.logger.LoggerFactory;
@@ -22,10 +26,12 @@ public final class CallErrors {
     private static final String VERDICT = "elastic.verdict";
 
     private final Pool pool;
+    private final RefusalLog refusals;
     private final EventReporter reporter;
     private volatile String lastMessage = "";
 
-    CallErrors(Pool pool) {
+    CallErrors(Pool pool, RefusalLog refusals) {
+        this.refusals = refusals;
         this.pool = pool;
         reporter = new EventReporter(
                 pool.name(),
@@ -43,8 +49,10 @@ public final class CallErrors {
     }
 
     /** Throws the error for a late call, or with {@code shed-reply=false} returns a result that never completes. */
-    Result shed(Invoker<?> filters, ServiceMethod method, Invocation call, long waitedNanos, long timeoutNanos) {
-        String message = "Call shed: the provider is overloaded, and did not run " + method.fullName()
+    Result shed(CurrentTask task, Invoker<?> filters, ServiceMethod method, Invocation call, long timeoutNanos) {
+        task.markShed();
+        long waitedNanos = System.nanoTime() - task.submittedAt();
+        String message = "Call shed: the provider is overloaded, and did not run " + method.share.name
                 + ". It had waited " + NANOSECONDS.toMillis(waitedNanos) + " ms of its "
                 + NANOSECONDS.toMillis(timeoutNanos) + " ms timeout in pool " + pool.name()
                 + ". It is safe to retry on another provider.";
@@ -60,8 +68,23 @@ public final class CallErrors {
         }
     }
 
-    /** Fails a call behind Dubbo's tracing and metrics filters, so that they see it, and before the costly ones. */
-    private static Result fail(Invoker<?> filters, ServiceMethod method, Invocation call, String message) {
+    /** Throws the error for a call that found no room. */
+    Result refuse(CurrentTask task, Invoker<?> filters, ServiceMethod method, Invocation call, Refused refused) {
+        task.markRefused();
+        String message = refusals.record(pool.executor(), refused);
+        RejectedExecutionHandler handler = pool.rejectionHandler();
+        if (handler instanceof RejectionPolicy) {
+            ((RejectionPolicy) handler).announce(message);
+        }
+        return fail(filters, method, call, message);
+    }
+
+    /** The error for a call that was still waiting when the pool was stopped. */
+    RpcException stopped(Invoker<?> filters, Invocation call) {
+        return notRun(filters, call, "Pool " + pool.name() + " refused a task: " + Refusal.SHUT_DOWN.explanation());
+    }
+
+    private static RpcException notRun(Invoker<?> filters, Invocation call, String message) {
         URL url = filters.getUrl();
         String receipt = TripleFailover.isTriple(url) ? TripleFailover.receipt(url.getPath(), call) : "";
         // Exactly this class: Triple serialises it, and a consumer that cannot read it drops the connection.
@@ -69,6 +92,12 @@ public final class CallErrors {
         // consumer's actives filter takes that for its own refusal, and never gives the slot back.
         RpcException error = new RpcException(RpcException.NETWORK_EXCEPTION, message + receipt);
         error.setStackTrace(new StackTraceElement[0]);
+        return error;
+    }
+
+    /** Fails a call behind Dubbo's tracing and metrics filters, so that they see it, and before the costly ones. */
+    private static Result fail(Invoker<?> filters, ServiceMethod method, Invocation call, String message) {
+        RpcException error = notRun(filters, call, message);
         if (!method.service.hasShedFilter()) {
             throw error;
         }

@@ -1,8 +1,8 @@
 package dev.elasticpool.dubbo;
 
+import dev.elasticpool.dubbo.compat.DubboRelease;
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.internal.UserText;
-import dev.elasticpool.internal.policy.LateRule;
 import dev.elasticpool.internal.pool.Pool;
 import dev.elasticpool.internal.pool.PoolKind;
 import dev.elasticpool.internal.pool.PoolSpec;
@@ -14,6 +14,7 @@ import dev.elasticpool.settings.Setting;
 import dev.elasticpool.settings.Settings;
 import dev.elasticpool.settings.Source;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +50,7 @@ public final class ManagedPool {
     public final ElasticExecutor executor;
     public final Pool pool;
 
-    final LateRule lateRule = new LateRule();
+    final ArrivalOrder arrivalOrder = new ArrivalOrder(this);
     final CallErrors errors;
 
     private final RefusalLog refusals;
@@ -74,7 +75,7 @@ public final class ManagedPool {
         this.configured = configured;
         this.refusals = refusals;
         this.provisional = provisional;
-        errors = new CallErrors(pool);
+        errors = new CallErrors(pool, refusals);
         refusals.attach(pool);
         settings = Settings.resolve(kind(), configured);
         apply(configured, ruled, byHand);
@@ -103,11 +104,12 @@ public final class ManagedPool {
 
     /** The settings that have an effect, as text. A key on which the services differ is "some". */
     public Map<String, String> describe() {
-        return describe(services.values().stream().map(ManagedService::settings).collect(Collectors.toList()));
+        return describe(
+                settings,
+                services.values().stream().map(ManagedService::settings).collect(Collectors.toList()));
     }
 
-    private Map<String, String> describe(List<Settings> ofServices) {
-        Settings port = settings;
+    private Map<String, String> describe(Settings port, List<Settings> ofServices) {
         Map<String, String> shown = new LinkedHashMap<>();
         for (Key<?> key : Keys.all()) {
             List<Setting<?>> values = (key.scope == Key.Scope.PORT || ofServices.isEmpty()
@@ -126,8 +128,10 @@ public final class ManagedPool {
     }
 
     void logStart(Layer firstService) {
+        Settings service = Settings.resolve(kind(), firstService);
+        Settings port = resolve(configured, ruled, byHand, ManagedService.sheds(service));
         LOG.info("Elastic pool " + id + " started: kind=" + kind().label() + ", "
-                + UserText.pairs(describe(Collections.singletonList(Settings.resolve(kind(), firstService))))
+                + UserText.pairs(describe(port, Collections.singletonList(service)))
                 + ", threadname=" + pool.name()
                 + (pool.spec().threads == PoolSpec.UNLIMITED
                         ? ". threads is unlimited: nothing queues, and a stuck handler can use up the system's threads"
@@ -139,6 +143,7 @@ public final class ManagedPool {
     synchronized void exported(ManagedService service, ServiceExport export) {
         if (services.put(service.key, service) != service) {
             refresh(service);
+            apply(configured, ruled, byHand); // The first service that sheds can switch fair-share on.
             service.pool = this;
             if (export.ownExecutor() == null) {
                 compareWithPort(service, export);
@@ -176,7 +181,7 @@ public final class ManagedPool {
                     + UserText.printable(export.poolName()) + (sameKind && !wanted.isEmpty() ? ", " + wanted : "")
                     + ") are not in force. A port has one pool, set up by its first service. Elastic pool " + id
                     + " has kind=" + kind().label() + ", "
-                    + UserText.pairs(describe(Collections.singletonList(service.settings()))));
+                    + UserText.pairs(describe(settings, Collections.singletonList(service.settings()))));
         }
         provisional = false;
     }
@@ -201,8 +206,8 @@ public final class ManagedPool {
         Settings before = settings;
         Settings serviceBefore = service.settings();
         service.rule = serviceRule;
-        List<String> changes = apply(configured, nextRuled, nextByHand);
         refresh(service);
+        List<String> changes = apply(configured, nextRuled, nextByHand);
         serviceBefore.changesTo(service.settings()).forEach(change -> changes.add(change + " for " + service.name()));
         logChanges(Source.RULE.words(), changes);
         warnOfReach(service, export, before);
@@ -303,19 +308,29 @@ public final class ManagedPool {
 
     /** Puts layers in force, or throws and changes nothing. Returns the changes to the port's keys. */
     private List<String> apply(Layer nextConfigured, Layer nextRuled, Layer nextByHand) {
-        Settings next = Settings.resolve(kind(), nextConfigured, nextRuled, nextByHand.forPort());
-        List<String> changes = settings.changesTo(next);
+        resolve(nextConfigured, nextRuled, nextByHand, false);
         boolean reachesServices = !nextByHand.forService().equals(byHand.forService());
         configured = nextConfigured;
         ruled = nextRuled;
         byHand = nextByHand;
-        settings = next;
-        pool.change(next::writeTo);
-        refusals.dumps.configure(next);
         if (reachesServices) {
             services.values().forEach(this::refresh);
         }
+        Settings next = resolve(configured, ruled, byHand, sheds());
+        List<String> changes = settings.changesTo(next);
+        settings = next;
+        pool.change(next::writeTo);
+        pool.gate().setOn(next.get(Keys.FAIR_SHARE));
+        refusals.dumps.configure(next);
         return changes;
+    }
+
+    private Settings resolve(Layer nextConfigured, Layer nextRuled, Layer nextByHand, boolean sheds) {
+        // A consumer's pool runs no calls. Before Dubbo 2.7.8 the gate might stand behind the filters.
+        boolean canGate = !id.equals(CONSUMER) && DubboRelease.ORDERS_WRAPPERS;
+        Layer veto = canGate ? Layer.EMPTY : Layer.of(Stream.of(Setting.of(Keys.FAIR_SHARE, false, Source.DEFAULT)));
+        return Settings.resolve(kind(), nextConfigured, nextRuled, nextByHand.forPort(), veto)
+                .withFairShareDefault(sheds);
     }
 
     private void refresh(ManagedService service) {
@@ -328,6 +343,8 @@ public final class ManagedPool {
     }
 
     private void logChanges(String by, List<String> changes) {
+        // What follows from a change comes after it.
+        changes.sort(Comparator.comparing(change -> change.startsWith(Keys.FAIR_SHARE.name)));
         if (!changes.isEmpty()) {
             LOG.info("Elastic pool " + id + " changed by " + by + ": " + String.join(", ", changes));
         }

@@ -3,6 +3,7 @@ package dev.elasticpool.dubbo;
 import dev.elasticpool.dubbo.compat.DubboModels;
 import dev.elasticpool.dubbo.compat.DubboRelease;
 import dev.elasticpool.internal.UserText;
+import dev.elasticpool.internal.calls.Cap;
 import dev.elasticpool.internal.pool.PoolKind;
 import dev.elasticpool.settings.Keys;
 import dev.elasticpool.settings.Layer;
@@ -39,8 +40,10 @@ public final class ManagedService {
     /** All that the service's URL configures, for its port too. */
     final Layer configured;
 
-    /** The rules' values for this service and its methods. Guarded by the pool. */
-    Layer rule = Layer.EMPTY;
+    /** The rules' values for this service and its methods. Written under the pool's lock. */
+    volatile Layer rule = Layer.EMPTY;
+
+    final Cap cap = new Cap();
 
     volatile @Nullable ManagedPool pool;
     volatile @Nullable Exporter<?> firstExporter;
@@ -86,12 +89,16 @@ public final class ManagedService {
     /** Brings the values in force up to date, with what was set by hand for the whole pool. */
     synchronized void refresh(Layer poolWide) {
         settings = resolve(poolWide);
+        cap.most = settings.get(Keys.MAX_RUNNING);
         methods.values().forEach(method -> method.configure(settings));
     }
 
     /** Whether any of its methods sheds. */
     boolean sheds() {
-        Settings now = settings;
+        return sheds(settings);
+    }
+
+    static boolean sheds(Settings now) {
         return now.get(Keys.SHED_LATE)
                 || now.ofMethods().anyMatch(setting -> setting.key == Keys.SHED_LATE && setting.value.equals(true));
     }

@@ -1,6 +1,7 @@
 package dev.elasticpool.dubbo;
 
 import dev.elasticpool.dubbo.compat.DubboModels;
+import dev.elasticpool.dubbo.compat.TripleFailover;
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.executor.ElasticExecutorBuilder;
 import dev.elasticpool.internal.UserText;
@@ -26,10 +27,19 @@ import org.apache.dubbo.common.URL;
 import org.apache.dubbo.common.logger.Logger;
 import org.apache.dubbo.common.logger.LoggerFactory;
 import org.apache.dubbo.common.threadlocal.NamedInternalThreadFactory;
+import org.apache.dubbo.remoting.transport.dispatcher.ChannelEventRunnable;
 
 /** Internal. The pools and ports of one Dubbo framework, which owns this and drops it when it is destroyed. */
 public final class PoolRegistry {
     private static final Logger LOG = LoggerFactory.getLogger(PoolRegistry.class);
+
+    /** Whether a task's class is one by which Dubbo hands a message or an event to a pool. They differ by release. */
+    private static final ClassValue<Boolean> IS_DUBBOS = new ClassValue<Boolean>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            return type.getName().matches("org\\.apache\\.dubbo\\.(common|remoting|rpc)\\..*");
+        }
+    };
 
     /** Dubbo applies the URL's threads through the setters in each export: unchecked, and apart from its rule. */
     final Set<Thread> exportingThreads = ConcurrentHashMap.newKeySet();
@@ -93,6 +103,9 @@ public final class PoolRegistry {
         if (port != null && port.runningPool() == null) {
             port.pool = pool;
         }
+        if (port != null && export != null) {
+            pool.pool.serveTransport(PoolRegistry::isTransports, TripleFailover.isTriple(url) && port.pool == pool);
+        }
         start(pool, url, port == null ? Layer.EMPTY : layer);
         if (port != null && export == null) {
             SettingWarnings.ofUnwatchedPool(port, layer);
@@ -110,6 +123,7 @@ public final class PoolRegistry {
             Layer layer =
                     configured.forPort().plus(Layer.of(Pool.behind(executor).spec(), Source.BUILDER));
             pool = new ManagedPool(export.serviceName(), executor, layer, refusals, false);
+            pool.pool.serveTransport(PoolRegistry::isTransports, TripleFailover.isTriple(export.merged));
             start(pool, export.merged, configured);
         }
         return pool;
@@ -125,6 +139,10 @@ public final class PoolRegistry {
         });
         onStart.accept(pool, url);
         pool.logStart(firstService.forService());
+    }
+
+    private static boolean isTransports(Runnable task) {
+        return task instanceof ChannelEventRunnable || IS_DUBBOS.get(task.getClass());
     }
 
     /** Sets only what must be right from the first moment. {@link ManagedPool} applies the rest. */

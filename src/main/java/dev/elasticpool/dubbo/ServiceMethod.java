@@ -1,17 +1,24 @@
 package dev.elasticpool.dubbo;
 
 import dev.elasticpool.dubbo.compat.RequestFrame;
+import dev.elasticpool.dubbo.compat.TripleFailover;
+import dev.elasticpool.internal.calls.MethodShare;
+import dev.elasticpool.internal.calls.Priority;
+import dev.elasticpool.internal.pool.PoolSpec;
 import dev.elasticpool.settings.Keys;
+import dev.elasticpool.settings.Setting;
 import dev.elasticpool.settings.Settings;
+import dev.elasticpool.settings.Source;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.dubbo.common.stream.StreamObserver;
 import org.apache.dubbo.rpc.Invocation;
+import org.jspecify.annotations.Nullable;
 
 /** A service's methods of one name: their settings, their shapes, and how long they take. */
 final class ServiceMethod {
@@ -31,7 +38,7 @@ final class ServiceMethod {
 
     final ManagedService service;
     final String name;
-    final AtomicLong leastRunNanos = new AtomicLong();
+    final MethodShare share;
 
     volatile boolean answersWhenShed;
 
@@ -40,28 +47,53 @@ final class ServiceMethod {
     private final Shape strictest;
     private final boolean oneWay;
     private volatile boolean sheds;
+    private volatile boolean shedsVoid;
+
+    /** Null while it is for callers to say. */
+    private volatile @Nullable Priority priority;
 
     ServiceMethod(ManagedService service, String name, List<Method> overloads) {
         this.service = service;
         this.name = name;
         this.overloads = overloads;
+        share = new MethodShare(service.name() + "." + name, service.cap);
         shapes = overloads.stream().map(ServiceMethod::shapeOf).collect(Collectors.toList());
         strictest = shapes.isEmpty() ? Shape.UNKNOWN : Collections.max(shapes);
         oneWay = !service.configuredUrl.getMethodParameter(name, "return", true);
     }
 
     void configure(Settings settings) {
-        sheds = settings.setting(Keys.SHED_LATE, name).value;
+        Setting<Boolean> shedLate = settings.setting(Keys.SHED_LATE, name);
+        sheds = shedLate.value;
+        shedsVoid = sheds && !shedLate.method.isEmpty();
+        Setting<Priority> set = settings.setting(Keys.CALL_PRIORITY, name);
+        priority = set.source == Source.DEFAULT ? null : set.value;
+        Setting<Integer> cap = settings.setting(Keys.MAX_RUNNING, name);
+        share.cap.most = cap.method.isEmpty() ? PoolSpec.UNLIMITED : cap.value;
         answersWhenShed = settings.setting(Keys.SHED_REPLY, name).value;
     }
 
-    String fullName() {
-        return service.name() + "." + name;
+    Priority priorityOf(Invocation call) {
+        Priority set = priority;
+        return set == null ? Priority.sent(call.getObjectAttachment(Keys.CALL_PRIORITY.name)) : set;
+    }
+
+    /** Triple starts such a call with the observer of its replies as the only argument. */
+    boolean opensClientStream(Invocation call) {
+        Object[] arguments = call.getArguments();
+        return strictest != Shape.VALUE
+                && arguments != null
+                && arguments.length == 1
+                && TripleFailover.isTriple(service.configuredUrl)
+                && arguments[0] instanceof StreamObserver;
     }
 
     /** Whether the call may be left unrun: its caller waits for one answer, and so would learn of it. */
     boolean mayShed(Invocation call) {
-        return sheds && shapeOf(call) == Shape.VALUE && !oneWay && !RequestFrame.isOneWay(call);
+        Shape shape = shapeOf(call);
+        return ((sheds && shape == Shape.VALUE) || (shedsVoid && shape == Shape.VOID))
+                && !oneWay
+                && !RequestFrame.isOneWay(call);
     }
 
     private Shape shapeOf(Invocation call) {

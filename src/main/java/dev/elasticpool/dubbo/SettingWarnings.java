@@ -95,11 +95,22 @@ final class SettingWarnings {
         if (export.ownExecutor() == null) {
             service.configured
                     .settings()
-                    .filter(setting -> !pool.settings().hasEffect(setting.key))
+                    .filter(setting -> setting.key.is(Key.Trait.ADAPTIVE)
+                            && !pool.settings().hasEffect(setting.key))
                     .forEach(setting -> port.warnOnce(noEffect(
                             setting.toString(),
                             "it needs threadpool=adaptive-core"
                                     + (setting.key.is(Key.Trait.BACKLOG) ? " and adaptive-policy=backlog." : "."))));
+        }
+        if (!pool.settings().get(Keys.FAIR_SHARE)) {
+            String why =
+                    DubboRelease.ORDERS_WRAPPERS ? "it needs fair-share=true on its port." : "it needs Dubbo 2.7.8.";
+            service.configured
+                    .plus(service.rule)
+                    .settings()
+                    .filter(setting -> setting.key.is(Key.Trait.NEEDS_FAIR_SHARE)
+                            || (!DubboRelease.ORDERS_WRAPPERS && setting.key == Keys.FAIR_SHARE))
+                    .forEach(setting -> port.warnOnce(noEffect(setting.toString(), why)));
         }
         service.settings()
                 .ofMethods()

@@ -19,7 +19,8 @@ import java.util.concurrent.TimeUnit;
  * A {@link ThreadPoolExecutor} that starts threads before it queues, and lets them go again.
  *
  * <p>It holds exactly {@code threads + queues} tasks, and starts them in the order of their submission. {@link
- * #execute} takes no lock and never runs the task itself. It differs from the JDK's pool in these ways:
+ * #execute} never runs the task itself, and takes no lock unless Dubbo has {@code fair-share} on for the pool.
+ * It differs from the JDK's pool in these ways:
  *
  * <ul>
  *   <li>The core size only says how many threads stay when idle.
@@ -78,7 +79,9 @@ public final class ElasticExecutor extends ThreadPoolExecutor {
 
     @Override
     public void execute(Runnable task) {
-        super.execute(Objects.requireNonNull(task, "task"));
+        if (!pool.executeIfTransports(Objects.requireNonNull(task, "task"))) {
+            super.execute(task);
+        }
     }
 
     @Override

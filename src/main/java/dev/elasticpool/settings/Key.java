@@ -28,6 +28,8 @@ public final class Key<T> {
         ADAPTIVE,
         /** It has an effect only under {@code adaptive-policy=backlog}. */
         BACKLOG,
+        /** It has an effect only under {@code fair-share}. */
+        NEEDS_FAIR_SHARE,
         /** It has no text form: only {@code ThreadPoolExecutor}'s setter changes it. */
         SETTER_ONLY,
         /** Left out of the list of a pool's settings while it has its default. */

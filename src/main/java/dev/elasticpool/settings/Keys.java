@@ -6,6 +6,7 @@ import static dev.elasticpool.settings.Key.Trait.ADAPTIVE;
 import static dev.elasticpool.settings.Key.Trait.BACKLOG;
 import static dev.elasticpool.settings.Key.Trait.DUBBO_PARAMETER;
 import static dev.elasticpool.settings.Key.Trait.DUBBO_PROPERTY;
+import static dev.elasticpool.settings.Key.Trait.NEEDS_FAIR_SHARE;
 import static dev.elasticpool.settings.Key.Trait.RARE;
 import static dev.elasticpool.settings.Key.Trait.READ_AT_START;
 import static dev.elasticpool.settings.Key.Trait.SETTER_ONLY;
@@ -15,6 +16,8 @@ import static dev.elasticpool.settings.ValueType.NUMBER;
 import static dev.elasticpool.settings.ValueType.NUMBER_OR_UNLIMITED;
 import static dev.elasticpool.settings.ValueType.TEXT;
 
+import dev.elasticpool.internal.calls.Priority;
+import dev.elasticpool.internal.pool.PoolSpec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -76,6 +79,18 @@ public final class Keys {
             SETTER_ONLY,
             RARE));
     public static final Key<Boolean> SHED_LATE = row(new Key<>("shed-late", METHOD, FLAG, false));
+
+    /** The default is true for a pool that has a queue and sheds. */
+    public static final Key<Boolean> FAIR_SHARE = row(new Key<>("fair-share", PORT, FLAG, false));
+
+    /** By default, each caller says. */
+    public static final Key<Priority> CALL_PRIORITY =
+            row(new Key<>("call-priority", METHOD, ValueType.PRIORITY, Priority.NORMAL, NEEDS_FAIR_SHARE, RARE));
+
+    /** A service's value caps all its methods together. */
+    public static final Key<Integer> MAX_RUNNING =
+            row(new Key<>("max-running", METHOD, ValueType.CAP, PoolSpec.UNLIMITED, NEEDS_FAIR_SHARE, RARE));
+
     public static final Key<Boolean> SHED_REPLY = row(new Key<>("shed-reply", METHOD, FLAG, true, RARE));
     public static final Key<String> THREAD_NAME =
             row(new Key<>("threadname", PORT, TEXT, "DubboServerHandler", DUBBO_PARAMETER, READ_AT_START, RARE));

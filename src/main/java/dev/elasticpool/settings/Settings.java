@@ -38,6 +38,12 @@ public final class Settings {
         return new Settings(kind, Arrays.stream(layers).reduce(Layer.EMPTY, Layer::plus));
     }
 
+    /** The same values, with the default of {@code fair-share} that goes with them on a pool that sheds, or does not. */
+    public Settings withFairShareDefault(boolean sheds) {
+        Setting<Boolean> byDefault = Setting.of(Keys.FAIR_SHARE, sheds && spec.queues != 0, Source.DEFAULT);
+        return new Settings(spec.kind, Layer.of(Stream.of(byDefault)).plus(values));
+    }
+
     public <T> T get(Key<T> key) {
         return setting(key, "").value;
     }
@@ -70,7 +76,8 @@ public final class Settings {
 
     public boolean hasEffect(Key<?> key) {
         return (!key.is(Key.Trait.ADAPTIVE) || spec.kind == PoolKind.ADAPTIVE_CORE)
-                && (!key.is(Key.Trait.BACKLOG) || spec.backlogPolicy);
+                && (!key.is(Key.Trait.BACKLOG) || spec.backlogPolicy)
+                && (!key.is(Key.Trait.NEEDS_FAIR_SHARE) || get(Keys.FAIR_SHARE));
     }
 
     /** What differs in {@code next}, each as "KEY old -> new". */

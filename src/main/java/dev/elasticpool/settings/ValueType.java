@@ -4,7 +4,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.elasticpool.internal.UserText;
+import dev.elasticpool.internal.calls.Priority;
 import dev.elasticpool.internal.pool.PoolSpec;
+import java.util.Arrays;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,21 @@ final class ValueType<T> {
             WHOLE,
             text -> text.equalsIgnoreCase(UNLIMITED) ? PoolSpec.UNLIMITED : Integer.parseInt(text),
             value -> value == PoolSpec.UNLIMITED ? UNLIMITED : value.toString());
+
+    static final ValueType<Integer> CAP = new ValueType<>(
+            "a whole number from 1, or " + UNLIMITED,
+            text -> text.equalsIgnoreCase(UNLIMITED)
+                    ? Integer.valueOf(PoolSpec.UNLIMITED)
+                    : Integer.parseInt(text) < 1 ? null : Integer.valueOf(text),
+            NUMBER_OR_UNLIMITED::print);
+
+    static final ValueType<Priority> PRIORITY = new ValueType<>(
+            "critical, normal or low",
+            text -> Arrays.stream(Priority.values())
+                    .filter(each -> each.name().equalsIgnoreCase(text))
+                    .findFirst()
+                    .orElse(null),
+            value -> UserText.keyword(value.name()));
 
     /** Typed in milliseconds, and held in nanoseconds. */
     static final ValueType<Long> MILLIS = new ValueType<>(

@@ -45,6 +45,7 @@ class MetricsIT {
             Provider provider = cluster.provider("dubbo", "adaptive-core")
                     .sized(1, 3)
                     .parameter("shed-late", "true")
+                    .parameter("fair-share", "false")
                     .application(qos::enable)
                     .bootstrap(bootstrap -> bootstrap.metrics(metrics))
                     .start();

@@ -76,11 +76,18 @@ public final class TripleFailover<T> extends ForwardingInvoker<T> {
         String message = String.valueOf(error.getMessage());
         message = message.substring(0, message.indexOf(RECEIPT_START));
         // A protobuf method's error comes as a status, which callers may look at.
-        return error instanceof StatusRpcException
-                ? ((StatusRpcException) error)
-                        .getStatus()
-                        .withDescription(message.replaceFirst("^[A-Z_]+ : ", ""))
-                        .asException()
+        return error.getClass().getSimpleName().equals("StatusRpcException")
+                ? Status.reworded(error, message)
                 : new RpcException(((RpcException) error).getCode(), message);
+    }
+
+    /** Apart, since verifying its code loads a class that early releases lack. */
+    private static final class Status {
+        static RpcException reworded(Throwable error, String message) {
+            return ((StatusRpcException) error)
+                    .getStatus()
+                    .withDescription(message.replaceFirst("^[A-Z_]+ : ", ""))
+                    .asException();
+        }
     }
 }

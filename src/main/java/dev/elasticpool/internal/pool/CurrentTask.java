@@ -2,15 +2,24 @@ package dev.elasticpool.internal.pool;
 
 import org.jspecify.annotations.Nullable;
 
-/** Internal. Lets code that runs on one of our workers see how long its task waited. */
+/** Internal. Lets code that runs on one of our workers see how long its task waited, and say how it is to be counted. */
 public final class CurrentTask {
     /** Not Dubbo's InternalThreadLocal, which is swapped out around each call. */
     private static final ThreadLocal<@Nullable CurrentTask> OF_THREAD = new ThreadLocal<>();
 
+    /** Set while the task holds a slot at the gate as a plain task. */
+    @Nullable
+    GatedTask slot;
+
+    @Nullable
+    Refused refused;
+
+    boolean served;
+    boolean shed;
+
     private final Pool pool;
     private long submittedAt;
     private boolean claimed;
-    private boolean shed;
 
     private CurrentTask(Pool pool) {
         this.pool = pool;
@@ -30,6 +39,7 @@ public final class CurrentTask {
         CurrentTask task = ofWorker(pool);
         task.submittedAt = submittedAt;
         task.claimed = false;
+        task.served = true;
         task.shed = false;
         return task;
     }
@@ -56,12 +66,31 @@ public final class CurrentTask {
         return submittedAt;
     }
 
-    /** Counts the task as shed, not served. */
-    public void markShed() {
-        shed = true;
+    /** Set if the pool was full, and runs the task only so that its call can be told. */
+    public @Nullable Refused refused() {
+        return refused;
     }
 
-    boolean isShed() {
-        return shed;
+    /** Counts the task's wait from the arrival of the call that it carries on with. */
+    public void resumes(long arrivedAt) {
+        submittedAt = arrivedAt;
+    }
+
+    /** Leaves the task out of the statistics: its call has been parked, and another task will count for it. */
+    public void markParked() {
+        served = false;
+    }
+
+    /** Counts the task as shed, not served. At once, so that whoever hears the error finds it counted. */
+    public void markShed() {
+        served = false;
+        shed = true;
+        pool.totals().shed.increment();
+    }
+
+    /** Counts the task as refused, not served. */
+    public void markRefused() {
+        served = false;
+        pool.totals().refused.increment();
     }
 }

@@ -97,11 +97,35 @@ final class Engine {
             if (isShutDown(seen)) {
                 return Refusal.SHUT_DOWN;
             }
-            if (load(seen) >= spec.capacity) {
+            if (load(seen) >= host.capacity(spec)) {
                 return Refusal.FULL;
             }
         } while (!counts.compareAndSet(seen, seen + ONE_TASK));
+        return enqueue(node, true);
+    }
 
+    /** Accepts a task beyond the capacity and after shutdown, for a caller with a {@link #hold}. False once stopped. */
+    boolean submitOwed(Runnable task) {
+        Node node = new Node(task);
+        hold();
+        return enqueue(node, false) == null;
+    }
+
+    /** Counts a task that will never be queued, which keeps the pool from ending. The load must be above zero. */
+    void hold() {
+        counts.addAndGet(ONE_TASK);
+    }
+
+    boolean holdUnlessShutDown() {
+        return !isShutDown(counts.getAndUpdate(word -> isShutDown(word) ? word : word + ONE_TASK));
+    }
+
+    void letGo() {
+        counts.addAndGet(-ONE_TASK);
+        settle();
+    }
+
+    private @Nullable Refusal enqueue(Node node, boolean needsThread) {
         long now = platform.nanoTime();
         node.submittedAt = now;
         queue.add(node);
@@ -115,7 +139,7 @@ final class Engine {
         if (aggressive) {
             keepAlive.submitted(now);
         }
-        if (reserveWorker(aggressive ? Integer.MAX_VALUE : 0) && !startWorker() && !hasRoomToWait()) {
+        if (reserveWorker(aggressive ? Integer.MAX_VALUE : 0) && !startWorker() && needsThread && !hasRoomToWait()) {
             Refusal refusal = takeBack(node, Refusal.NO_THREAD);
             queue.unclaimed(Integer.MAX_VALUE); // Unlinks refused nodes, which no worker may come to poll.
             return refusal;
@@ -140,8 +164,7 @@ final class Engine {
     Runnable withdraw(Node node) {
         Runnable task = node.claim();
         if (task != null) {
-            counts.addAndGet(-ONE_TASK);
-            settle();
+            letGo();
         }
         return task;
     }
@@ -353,10 +376,11 @@ final class Engine {
     // Retiring
 
     private int mostWorkers(long seen) {
+        int most = (int) Math.min(Integer.MAX_VALUE, (long) limit() + host.spareThreads());
         if (!isShutDown(seen)) {
-            return limit();
+            return most;
         }
-        return isStopped(seen) ? 0 : Math.min(limit(), load(seen));
+        return isStopped(seen) ? 0 : Math.min(most, load(seen));
     }
 
     private boolean hasSurplus(long seen) {
@@ -429,7 +453,8 @@ final class Engine {
         followLimit();
     }
 
-    private void followLimit() {
+    /** Also for the host to call when its spare threads change. */
+    void followLimit() {
         wake();
         replenish();
     }
@@ -440,7 +465,7 @@ final class Engine {
         return spec;
     }
 
-    /** How many workers may exist. */
+    /** How many workers may exist, apart from the host's spare ones. */
     int limit() {
         PoolSpec current = spec;
         return Math.min(current.threads, Math.max(current.lowestLimit(), wantedLimit));

@@ -8,6 +8,16 @@ interface EngineHost {
     /** Called on a new worker before it takes a task, so that failing to allocate here loses none. */
     default void workerStarted() {}
 
+    /** The most tasks that may be admitted. */
+    default int capacity(PoolSpec spec) {
+        return spec.capacity;
+    }
+
+    /** How many workers may exist beyond the limit. */
+    default int spareThreads() {
+        return 0;
+    }
+
     /** Runs a task on the calling worker, and deals with whatever it throws. */
     void run(Runnable task, long submittedAt);
 

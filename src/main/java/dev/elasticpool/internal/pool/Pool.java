@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -12,11 +13,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. What stands behind an {@code ElasticExecutor}: the engine, with its threads, figures and sizing. */
 public final class Pool {
+    /** With the gate on, the tasks that may wait to be decoded. They do so only for want of a core. */
+    private static final int MOST_UNDECODED = 1000;
+
     final Engine engine;
     final DiscardGuard discards = new DiscardGuard();
 
@@ -27,10 +32,14 @@ public final class Pool {
     private final @Nullable Sizer sizer;
     private final FailureReporter reporter;
     private final Supervisor supervisor;
+    private final Gate gate;
     private final QueueView queue;
     private final HeapGuard heap = new HeapGuard();
     private final CompletableFuture<@Nullable Void> termination = new CompletableFuture<>();
     private final CountDownLatch terminated = new CountDownLatch(1);
+    private final Executor transportDoor = AgentDoor.leadingTo(task -> execute(task, true));
+    private volatile Predicate<Runnable> fromTransport = task -> false;
+    private volatile @Nullable Overflow overflow;
     private volatile ThreadFactory factory;
     private volatile RejectedExecutionHandler handler;
     private volatile Consumer<Refused> refusalListener = refused -> {};
@@ -55,9 +64,10 @@ public final class Pool {
         totals = new TaskTotals(now);
         sizer = spec.kind == PoolKind.ADAPTIVE_CORE ? new Sizer(spec, totals, now) : null;
         engine = new Engine(spec, sizer == null ? Integer.MAX_VALUE : sizer.wantedLimit(), new Host(), platform);
+        gate = new Gate(this);
         queue = new QueueView(this);
         reporter = new FailureReporter(name, platform, cause -> logFailure("could not start a thread", cause));
-        supervisor = new Supervisor(name, engine, sizer, platform, reporter);
+        supervisor = new Supervisor(name, engine, gate, sizer, platform, reporter);
     }
 
     /** Returns the pool behind an {@code ElasticExecutor}, whose public methods do not name this class. */
@@ -81,10 +91,42 @@ public final class Pool {
 
     // Tasks
 
-    /** Accepts a task, or gives it to the rejection handler. */
+    public Gate gate() {
+        return gate;
+    }
+
+    /**
+     * Names the tasks that decode calls, or handle connections and streams. They never wait at the gate.
+     *
+     * @param answerRefusals whether those that find the pool full are to run even so, marked as refused
+     */
+    public void serveTransport(Predicate<Runnable> isTransports, boolean answerRefusals) {
+        fromTransport = isTransports;
+        overflow = answerRefusals ? new Overflow(this) : null;
+    }
+
+    /** Executes a task if it is the transport's. This comes before any agent has wrapped it, which would hide that. */
+    public boolean executeIfTransports(Runnable task) {
+        boolean transports = fromTransport.test(task);
+        if (transports) {
+            transportDoor.execute(task);
+        }
+        return transports;
+    }
+
+    /** Accepts a task that is not the transport's, or gives it to the rejection handler. */
     public void execute(Runnable task) {
-        Refused refused = admit(task);
+        execute(task, false);
+    }
+
+    private void execute(Runnable task, boolean transports) {
+        Refused refused = admit(task, transports);
         if (refused == null) {
+            return;
+        }
+        Overflow spill = overflow;
+        boolean full = refused.reason == Refusal.FULL || refused.reason == Refusal.HEAP_SHORT;
+        if (transports && full && spill != null && spill.offer(task, refused)) {
             return;
         }
         RejectedExecutionHandler current = handler;
@@ -106,12 +148,14 @@ public final class Pool {
 
     /** Accepts a task and returns null, or returns why not. */
     @Nullable
-    Refused admit(Runnable task) {
-        if (spec().queues < 0) {
-            long counts = engine.counts();
-            if (wouldWait(counts) && !Counts.isShutDown(counts) && heap.isShort(Counts.waiting(counts))) {
-                return new Refused(Refusal.HEAP_SHORT, load(counts));
-            }
+    Refused admit(Runnable task, boolean transports) {
+        boolean gated = gate.isOn();
+        if ((gated || spec().queues < 0) && isHeapShort(gated && !transports)) {
+            return new Refused(Refusal.HEAP_SHORT, load());
+        }
+        if (gated && !transports) {
+            Refusal refusal = gate.admit(task);
+            return refusal == null ? null : new Refused(refusal, load());
         }
         while (true) {
             Refusal refusal = engine.submit(task);
@@ -121,15 +165,27 @@ public final class Pool {
             }
             // The figures of a refusal must bear it out, so room that has appeared since is used.
             long counts = engine.counts();
-            if (refusal != Refusal.FULL || Counts.load(counts) >= spec().capacity) {
-                return new Refused(refusal, load(counts));
+            if (refusal != Refusal.FULL || Counts.load(counts) >= capacity(spec())) {
+                return new Refused(refusal, gate.load(counts));
             }
         }
     }
 
-    /** Tasks also wait below the limit, when the system gives no more threads. */
-    private boolean wouldWait(long counts) {
-        return Counts.load(counts) >= engine.limit() || Counts.waiting(counts) > 0;
+    private boolean isHeapShort(boolean atGate) {
+        long counts = engine.counts();
+        // Tasks also wait below the limit, when the system gives no more threads.
+        boolean wouldWait = Counts.load(counts) >= engine.limit() || Counts.waiting(counts) > 0;
+        return wouldWait
+                && !Counts.isShutDown(counts)
+                && heap.isShort(atGate ? load().waiting : Counts.waiting(counts));
+    }
+
+    private int capacity(PoolSpec spec) {
+        return gate.isOn() ? (int) Math.min(Integer.MAX_VALUE, (long) spec.capacity + MOST_UNDECODED) : spec.capacity;
+    }
+
+    void nudgeSupervisor() {
+        supervisor.nudge();
     }
 
     public BlockingQueue<Runnable> queue() {
@@ -153,7 +209,7 @@ public final class Pool {
 
     /** Shuts down, interrupts the running tasks and returns the queued ones. */
     public List<Runnable> stop() {
-        return engine.stop();
+        return gate.stop();
     }
 
     public boolean isShutDown() {
@@ -225,11 +281,7 @@ public final class Pool {
     // Figures
 
     public PoolLoad load() {
-        return load(engine.counts());
-    }
-
-    private PoolLoad load(long counts) {
-        return new PoolLoad(Counts.workers(counts), Counts.running(counts), Counts.waiting(counts));
+        return gate.load(engine.counts());
     }
 
     /** How many threads may run. */
@@ -242,7 +294,11 @@ public final class Pool {
     }
 
     public int largestSize() {
-        return engine.roster().largest();
+        int largest = engine.roster().largest();
+        // The spare threads run no handler beyond the limit.
+        return gate.wasEverOn() && largest <= (long) spec().threads + Gate.SPARE_THREADS
+                ? Math.min(largest, spec().threads)
+                : largest;
     }
 
     public TaskTotals totals() {
@@ -283,6 +339,16 @@ public final class Pool {
         }
 
         @Override
+        public int capacity(PoolSpec spec) {
+            return Pool.this.capacity(spec);
+        }
+
+        @Override
+        public int spareThreads() {
+            return gate.spareThreads();
+        }
+
+        @Override
         public void workerStarted() {
             CurrentTask.ofWorker(Pool.this);
         }
@@ -298,10 +364,10 @@ public final class Pool {
             }
             // Recording may allocate, so it follows the task: a full heap must not lose one.
             long end = platform.nanoTime();
-            totals.queueWaits.record(start - submittedAt, end);
-            if (current.isShed()) {
-                totals.shed.increment();
-            } else {
+            if (current.served || current.shed) {
+                totals.queueWaits.record(start - current.submittedAt(), end);
+            }
+            if (current.served) {
                 totals.runTimes.record(end - start, end);
                 totals.served.increment();
             }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * The pool's waiting tasks as a {@link BlockingQueue}. Adding submits to the pool, and taking withdraws from it, so the
  * counts stay right. No method shows or yields a task for which a worker is on its way.
  *
+ * <p>Calls that wait at the {@link Gate} count in its size, and cannot be seen or taken.
+ *
  * <p>Once the pool is shut down, this becomes a direct hand-off. Tools such as DynamicTp build a JDK pool on this queue
  * and shut ours down; a hand-off makes that pool start threads up to its maximum, where a real queue would leave it
  * with its core threads, often none.
@@ -43,7 +45,7 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
 
     @Override
     public boolean offer(Runnable task) {
-        return pool.admit(Objects.requireNonNull(task)) == null || handOff.offer(task);
+        return pool.admit(Objects.requireNonNull(task), false) == null || handOff.offer(task);
     }
 
     @Override
@@ -69,7 +71,7 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
     @Override
     public @Nullable Runnable poll() {
         pool.discards.queuePolled();
-        for (WaitingTasks tasks = new WaitingTasks(engine); tasks.hasNext(); ) {
+        for (TaskWalk tasks = iterator(); tasks.hasNext(); ) {
             Runnable task = tasks.next();
             if (tasks.withdraw()) {
                 return task;
@@ -108,13 +110,14 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
 
     @Override
     public int size() {
-        return Counts.waiting(engine.counts());
+        return pool.load().waiting;
     }
 
     @Override
     public int remainingCapacity() {
         PoolSpec spec = engine.spec();
-        int room = Math.max(0, spec.capacity - Counts.load(engine.counts()));
+        int room =
+                Math.max(0, pool.gate().isOn() ? spec.queues - size() : spec.capacity - Counts.load(engine.counts()));
         return spec.queues < 0 ? Integer.MAX_VALUE : Math.min(spec.queues, room);
     }
 
@@ -130,7 +133,7 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
 
     private boolean withdrawMatching(Predicate<? super Runnable> filter, int most) {
         int withdrawn = 0;
-        for (WaitingTasks tasks = new WaitingTasks(engine); withdrawn < most && tasks.hasNext(); ) {
+        for (TaskWalk tasks = iterator(); withdrawn < most && tasks.hasNext(); ) {
             if (filter.test(tasks.next()) && tasks.withdraw()) {
                 withdrawn++;
             }
@@ -162,8 +165,8 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
 
     /** Weakly consistent, as the iterators of the JDK's concurrent queues are. */
     @Override
-    public Iterator<Runnable> iterator() {
-        return new WaitingTasks(engine);
+    public TaskWalk iterator() {
+        return pool.gate().isOn() ? new GatedTasks(pool.gate()) : new WaitingTasks(engine);
     }
 
     /** The default one promises an exact size, and its streams throw when the queue moves. */

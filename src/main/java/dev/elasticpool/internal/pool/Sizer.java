@@ -46,7 +46,7 @@ final class Sizer {
     }
 
     /** Takes a sample if one is due. Returns the time until the next, or {@code FOREVER} if the pool needs none. */
-    long advance(Engine engine, long now) {
+    long advance(Engine engine, Gate gate, long now) {
         PoolSpec current = engine.spec();
         if (changesRule(current)) {
             rule = ruleFor(current, engine.limit());
@@ -58,7 +58,7 @@ final class Sizer {
         if (elapsed < rule.intervalNanos()) {
             return Math.min(Platform.FOREVER - 1, rule.intervalNanos() - elapsed);
         }
-        Sample sample = sample(engine.counts(), elapsed);
+        Sample sample = sample(gate.load(engine.counts()), elapsed);
         sampledAt = now;
         rule.accept(sample);
         apply(engine);
@@ -73,13 +73,13 @@ final class Sizer {
                                 || next.backlog != spec.backlog));
     }
 
-    private Sample sample(long counts, long elapsed) {
+    private Sample sample(PoolLoad load, long elapsed) {
         Sample sample = new Sample();
         sample.nanos = elapsed;
         sample.floor = spec.lowestLimit();
         sample.ceiling = spec.threads;
-        sample.running = Counts.running(counts);
-        sample.waiting = Counts.waiting(counts);
+        sample.running = load.running;
+        sample.waiting = load.waiting;
         sample.served = totals.served.sum() - served;
         sample.runNanos = totals.runTimes.totalNanos() - runNanos;
         sample.shed = totals.shed.sum() - shed;

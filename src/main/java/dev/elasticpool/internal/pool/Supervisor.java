@@ -5,8 +5,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pool's one thread that is not a worker. It retries workers that could not start, and drives the sizing rule; both
- * must go on when every worker is stuck. It is started with the pool, because it is needed just when no thread can be
+ * A pool's one thread that is not a worker. It retries workers that could not start, drives the sizing rule, and keeps
+ * the gate's time; all must go on when every worker is stuck. It is started with the pool, because it is needed just when no thread can be
  * started. With nothing to do it parks without a time-out.
  */
 final class Supervisor {
@@ -14,6 +14,7 @@ final class Supervisor {
     static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Engine engine;
+    private final Gate gate;
     private final @Nullable Sizer sizer;
     private final Platform platform;
     private final FailureReporter reporter;
@@ -26,8 +27,10 @@ final class Supervisor {
     /** Set from a worker's failure until a round passes without one. A run of failures is reported once. */
     private volatile boolean retrying;
 
-    Supervisor(String name, Engine engine, @Nullable Sizer sizer, Platform platform, FailureReporter reporter) {
+    Supervisor(
+            String name, Engine engine, Gate gate, @Nullable Sizer sizer, Platform platform, FailureReporter reporter) {
         this.engine = engine;
+        this.gate = gate;
         this.sizer = sizer;
         this.platform = platform;
         this.reporter = reporter;
@@ -63,6 +66,7 @@ final class Supervisor {
         while (!Counts.isTerminated(engine.counts())) {
             try {
                 long wait = Math.min(retryWorkers(), sizer == null ? Platform.FOREVER : size(sizer));
+                wait = Math.min(wait, gate.tick());
                 if (!reporter.dispatch()) {
                     wait = Math.min(wait, RETRY_NANOS);
                 }
@@ -97,7 +101,7 @@ final class Supervisor {
     }
 
     private long size(Sizer active) {
-        long wait = active.advance(engine, platform.nanoTime());
+        long wait = active.advance(engine, gate, platform.nanoTime());
         asleep = wait == Platform.FOREVER;
         // A task admitted since the sample saw the supervisor awake, and did not nudge it.
         if (asleep && Counts.load(engine.counts()) > 0) {

@@ -1,7 +1,6 @@
 package dev.elasticpool.internal.pool;
 
 import dev.elasticpool.internal.pool.TaskQueue.Node;
-import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Every task passes through the engine's list, so its first few may each have a worker on the way. Those are left
  * out. A worker that is in the act of taking a task still counts as on its way, which hides one more for that moment.
  */
-final class WaitingTasks implements Iterator<Runnable> {
+final class WaitingTasks implements TaskWalk {
     private final Engine engine;
 
     /** Where the walk stands, or null before its first step. */
@@ -36,7 +35,8 @@ final class WaitingTasks implements Iterator<Runnable> {
                 return false;
             }
             position = node;
-            upcoming = node.peek();
+            Runnable task = node.peek();
+            upcoming = task instanceof GatedCall ? null : task; // The gate has promised it a run.
         }
         return true;
     }
@@ -53,12 +53,7 @@ final class WaitingTasks implements Iterator<Runnable> {
     }
 
     @Override
-    public void remove() {
-        withdraw();
-    }
-
-    /** Takes the task that {@link #next} returned out of the pool. Returns false if it no longer waits. */
-    boolean withdraw() {
+    public boolean withdraw() {
         Node node = returned;
         if (node == null) {
             throw new IllegalStateException("next() has not been called since the last remove()");

@@ -1,0 +1,122 @@
+package dev.elasticpool.internal.calls;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.elasticpool.internal.policy.LateRule;
+
+/** One caller's calls to one method, at one priority. They start in their order of arrival. */
+final class Lane extends Share {
+    /** How far back {@link #threadsUsed} looks. */
+    private static final double MEMORY_NANOS = (double) SECONDS.toNanos(5);
+
+    /** Fading costs an exponential, so it is done in steps. */
+    private static final long FADE_STEP_NANOS = MILLISECONDS.toNanos(100);
+
+    final CallerShare caller;
+    final MethodShare method;
+    final CallList waitingCalls = new CallList();
+    final CallList runningCalls = new CallList();
+    final LateRule lateRule = new LateRule();
+
+    /** The calls that are running or pending. */
+    int inFlight;
+
+    /** The waiting calls that may be left unrun. */
+    int sheddable;
+
+    private double busyNanos;
+    private long fadedAt;
+
+    Lane(CallerShare caller, MethodShare method, long now) {
+        this.caller = caller;
+        this.method = method;
+        movedAt = now;
+        fadedAt = now;
+    }
+
+    void start(Call call, long now) {
+        caller.level.admit(caller);
+        caller.admit(this);
+        caller.level.serve(caller);
+        caller.serve(this);
+        started(now);
+        caller.started(now);
+        caller.level.started(now);
+        method.started(now);
+        runningCalls.add(call);
+        addInFlight(1);
+    }
+
+    void release(Call call, long now) {
+        long ran = now - call.startedAt;
+        released(ran, now);
+        caller.released(ran, now);
+        caller.level.released(ran, now);
+        method.released(ran, now);
+        runningCalls.remove(call);
+        fade(now);
+        busyNanos += (double) ran;
+    }
+
+    void addInFlight(int calls) {
+        inFlight += calls;
+        method.addInFlight(calls);
+    }
+
+    void enqueue(Call call) {
+        caller.level.admit(caller);
+        caller.admit(this);
+        waitingCalls.addInOrderOfArrival(call);
+        count(call, 1);
+        caller.level.waitingLanes.add(this);
+    }
+
+    void dequeue(Call call) {
+        waitingCalls.remove(call);
+        count(call, -1);
+        if (waiting == 0) {
+            caller.level.waitingLanes.remove(this);
+        }
+    }
+
+    private void count(Call call, int sign) {
+        addWaiting(sign, sign * call.bytes);
+        caller.addWaiting(sign, sign * call.bytes);
+        caller.level.addWaiting(sign, sign * call.bytes);
+        method.addWaiting(sign, sign * call.bytes);
+        sheddable += call.sheddable ? sign : 0;
+    }
+
+    /** Whether this lane is to be served before another of its priority: by caller first, and then by method. */
+    boolean goesBefore(Lane other) {
+        if (caller == other.caller) {
+            return compareTurn(other) < 0;
+        }
+        int order = caller.compareTurn(other.caller);
+        return order == 0 ? caller.sequence < other.caller.sequence : order < 0;
+    }
+
+    /** How long a call of this lane would keep its thread, going by those that ended and those that have not. */
+    long holdNanos(long now) {
+        Call oldest = runningCalls.first;
+        return Math.max(meanRunNanos, oldest == null ? 0 : now - oldest.startedAt);
+    }
+
+    /** The mean number of threads that its finished calls lately used. */
+    double threadsUsed(long now) {
+        fade(now);
+        return busyNanos / MEMORY_NANOS;
+    }
+
+    private void fade(long now) {
+        if (now - fadedAt >= FADE_STEP_NANOS) {
+            busyNanos *= Math.exp((double) (fadedAt - now) / MEMORY_NANOS);
+            fadedAt = now;
+        }
+    }
+
+    boolean isIdle() {
+        return inFlight == 0 && waiting == 0;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.elasticpool.internal.calls;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.util.Arrays;
+
+/**
+ * Says how many free threads a lane must leave to others. Order alone does nothing when no thread frees, so some are
+ * kept back beforehand.
+ *
+ * <p>With 50 threads, a method that hangs gets 47. A quick method beside it uses two of the other three, and the last is
+ * there for a lane that has nothing running. If the quick method lately needed ten, about sixteen are kept for it.
+ */
+final class Reserve {
+    /** One thread in this many is kept. That is the most that an overloaded pool loses by it. */
+    private static final int ONE_IN = 16;
+
+    /** From this size, two threads can be kept from a stuck lane: one for its method's other callers to try. */
+    private static final int ROOMY = 8;
+
+    /** A lane is quick beside another if it holds a thread for a quarter of the time, or less. */
+    private static final int QUICKER_BITS = 2;
+
+    /** Looking at all lanes is the costly part, so a look serves for this long. */
+    private static final long SURVEY_NANOS = MILLISECONDS.toNanos(20);
+
+    private final Lanes lanes;
+
+    /** By the bit length of a hold time: the threads that lanes up to that lately used, and hold now. */
+    private final double[] usedUpTo = new double[Long.SIZE];
+
+    private final int[] heldUpTo = new int[Long.SIZE];
+    private long oldestStart;
+    private long surveyedAt;
+
+    Reserve(Lanes lanes, long now) {
+        this.lanes = lanes;
+        surveyedAt = now - SURVEY_NANOS;
+    }
+
+    /** Whether a lane may take one of the {@code free} threads. */
+    boolean allows(Lane lane, int free, int threads, long now) {
+        // Half the pool is the most that is ever kept, so a calm pool decides at once.
+        return free > threads / 2 || (free > 0 && (!lanes.shared || free > keptFrom(lane, threads, now)));
+    }
+
+    private int keptFrom(Lane lane, int threads, long now) {
+        survey(now);
+        int few = Math.max(1, threads / ONE_IN);
+        int keptFromStuck = threads < ROOMY ? few : Math.max(2, few);
+        if (lane.running == 0) {
+            // Else the many callers of a stuck method, or the many methods of a stuck caller, would take one each.
+            boolean suspect = lane.method.isStuck(now) || (lanes.manyCallers && lane.caller.isStuck(now));
+            boolean provedWell = lane.meanRunNanos > 0 && lane.movedAt - oldestStart > 0;
+            return suspect && !provedWell ? keptFromStuck / 2 : 0;
+        }
+        long hold = lane.holdNanos(now);
+        boolean stuck = lane.isStuck(now);
+        if (!stuck && lane.meanRunNanos > 0 && hold << QUICKER_BITS < now - oldestStart) {
+            return Math.max(1, Math.min(few, neededByQuickerThan(hold)));
+        }
+        return Math.max(stuck ? keptFromStuck : few, neededByQuickerThan(hold));
+    }
+
+    /** Their mean use, and two standard deviations of it for random arrivals, less what they hold. */
+    private int neededByQuickerThan(long holdNanos) {
+        int quicker = bitLength(holdNanos) - QUICKER_BITS - 1;
+        return quicker < 0
+                ? 0
+                : (int) Math.round(usedUpTo[quicker] + 2 * Math.sqrt(usedUpTo[quicker])) - heldUpTo[quicker];
+    }
+
+    private void survey(long now) {
+        if (now - surveyedAt < SURVEY_NANOS) {
+            return;
+        }
+        surveyedAt = now;
+        oldestStart = now;
+        Arrays.fill(usedUpTo, 0);
+        Arrays.fill(heldUpTo, 0);
+        for (Lane lane : lanes.all) {
+            int bits = bitLength(lane.holdNanos(now));
+            usedUpTo[bits] += lane.threadsUsed(now);
+            heldUpTo[bits] += lane.running;
+            Call oldest = lane.runningCalls.first;
+            if (oldest != null && oldest.startedAt - oldestStart < 0) {
+                oldestStart = oldest.startedAt;
+            }
+        }
+        for (int bits = 1; bits < Long.SIZE; bits++) {
+            usedUpTo[bits] += usedUpTo[bits - 1];
+            heldUpTo[bits] += heldUpTo[bits - 1];
+        }
+    }
+
+    private static int bitLength(long nanos) {
+        return Long.SIZE - Long.numberOfLeadingZeros(Math.max(0, nanos));
+    }
+}

@@ -1,0 +1,282 @@
+package dev.elasticpool.internal.calls;
+
+import static java.util.concurrent.TimeUnit.MINUTES;
+
+import dev.elasticpool.internal.policy.LateRule;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. Shares a pool's threads among priorities, then callers, then methods. Not thread-safe. */
+public final class Scheduler {
+    /*
+     * A call that may start does so at once, and takes a slot. Any other waits in its lane, and whenever a slot frees,
+     * the lane whose turn it is gets it. Four things can hold a call back: no free slot, the Reserve, its method's or
+     * service's cap, and earlier calls of its lane.
+     *
+     * What always holds, between calls to this class:
+     *
+     * 1. A call leaves NEW or WAITING once. Unless tryStart() started it, it is then in exactly one takeDecided().
+     * 2. No call starts while the running ones fill the threads, or past a cap. A slot is released once.
+     * 3. No call is made to wait beyond the room's bounds. One that is not sheddable is neither shed nor evicted.
+     * 4. After dispatch(), no waiting call could start. Time alone can change that, so the owner calls tick() while
+     *    any call waits.
+     */
+
+    /** A future that never completes would hold its method's cap for good, so it counts for this long, or its timeout. */
+    static final long LONGEST_PENDING_NANOS = MINUTES.toNanos(1);
+
+    /** Normal calls keep one thread in this many, or on a smaller pool one turn in this many, from critical ones. */
+    private static final int NORMAL_PART = 10;
+
+    private final Lanes lanes;
+    private final Reserve reserve;
+    private final WaitingRoom room;
+    private final CallList pending = new CallList();
+    private List<Call> decided = new ArrayList<>();
+    private int threads;
+    private int running;
+    private int criticalTurns;
+
+    /** What becomes of every call that is offered, or null while they are scheduled. */
+    private Call.@Nullable State closedAs;
+
+    public Scheduler(long now) {
+        lanes = new Lanes(now);
+        reserve = new Reserve(lanes, now);
+        room = new WaitingRoom(lanes);
+    }
+
+    /** Calls beyond lowered bounds carry on. Raised ones are used from the next release or tick. */
+    public void setBounds(int threads, int waitingCalls, long waitingBytes) {
+        this.threads = threads;
+        room.mostCalls = waitingCalls;
+        room.mostBytes = waitingBytes;
+    }
+
+    // Arriving
+
+    /** Starts a new call if it need not wait. If it must, nothing changes. */
+    public boolean tryStart(Call call, long now) {
+        if (closedAs != null) {
+            return false;
+        }
+        Lane lane = lanes.of(call, now);
+        call.join(lane);
+        // With a slot free and others waiting, the bounds or the time may have moved in their favour.
+        if (room.calls > 0 && running < threads) {
+            dispatch(now);
+        }
+        if (lane.waiting > 0 || !mayStart(lane, now)) {
+            return false;
+        }
+        start(call, now);
+        return true;
+    }
+
+    /** Starts a new call, lets it wait, or refuses it. */
+    public void offer(Call call, long now) {
+        if (closedAs != null) {
+            decide(call, closedAs);
+        } else if (tryStart(call, now)) {
+            decided.add(call);
+        } else if (makeRoom(call)) {
+            call.expiresAt = call.arrivedAt + LateRule.longestWait(call.timeoutNanos, leastRun(call, now));
+            call.state = Call.State.WAITING;
+            room.add(call);
+        } else {
+            decide(call, Call.State.REFUSED);
+        }
+    }
+
+    private boolean makeRoom(Call call) {
+        while (!room.hasRoomFor(call)) {
+            // Above a bound that was lowered, no accepted call gives way.
+            Call victim = room.calls > room.mostCalls ? null : room.victimFor(call);
+            if (victim == null) {
+                return false;
+            }
+            remove(victim, Call.State.REFUSED);
+        }
+        return !room.isKeptFrom(call);
+    }
+
+    // Leaving
+
+    /** Gives back a running call's thread. With {@code pendingFuture}, it counts against caps until {@link #complete}. */
+    public void release(Call call, boolean pendingFuture, long now) {
+        if (call.state != Call.State.RUNNING) {
+            return;
+        }
+        running--;
+        call.lane().release(call, now);
+        if (pendingFuture) {
+            call.state = Call.State.PENDING;
+            pending.add(call);
+        } else {
+            finish(call, now);
+        }
+        forgetOverdue(now);
+        dispatch(now);
+    }
+
+    public void complete(Call call, long now) {
+        if (call.state == Call.State.PENDING) {
+            pending.remove(call);
+            finish(call, now);
+            dispatch(now);
+        }
+    }
+
+    private void finish(Call call, long now) {
+        call.state = Call.State.FINISHED;
+        call.lane().addInFlight(-1);
+        call.lane().lateRule.served(now - call.startedAt);
+        call.method.leastRun.ran(now - call.startedAt, now);
+    }
+
+    private void forgetOverdue(long now) {
+        for (Call call = pending.first;
+                call != null && now - call.startedAt > Math.max(LONGEST_PENDING_NANOS, call.timeoutNanos);
+                call = pending.first) {
+            pending.remove(call);
+            call.state = Call.State.FINISHED;
+            call.lane().addInFlight(-1);
+        }
+    }
+
+    /** Gives a call this outcome, if it still waits. */
+    public boolean remove(Call call, Call.State outcome) {
+        boolean waits = call.state == Call.State.WAITING;
+        if (waits) {
+            room.remove(call);
+            decide(call, outcome);
+        }
+        return waits;
+    }
+
+    /** Gives every waiting call this outcome, in their order of arrival, and every later one until {@link #open}. */
+    public void close(Call.State outcome) {
+        closedAs = outcome;
+        List<Call> all = room.snapshot();
+        all.sort((a, b) -> Long.signum(a.arrivedAt - b.arrivedAt));
+        all.forEach(call -> remove(call, outcome));
+    }
+
+    public void open() {
+        closedAs = null;
+    }
+
+    // Choosing
+
+    /** Sheds the calls whose time is up, whether or not any thread frees, and starts those that now may. */
+    public void tick(long now) {
+        for (Call late = room.firstExpired(now); late != null; late = room.firstExpired(now)) {
+            remove(late, Call.State.SHED);
+        }
+        forgetOverdue(now);
+        dispatch(now);
+    }
+
+    private void dispatch(long now) {
+        while (room.calls > 0 && running < threads) {
+            Lane lane = next(now);
+            Call call = lane == null ? null : lane.waitingCalls.first;
+            if (lane == null || call == null) {
+                return;
+            }
+            room.remove(call);
+            long waited = now - call.arrivedAt;
+            lane.lateRule.started(now, waited, lane.waiting);
+            if (call.sheddable
+                    && lane.lateRule.isLate(
+                            now, waited, call.timeoutNanos, leastRun(call, now), lane.waiting, lane.inFlight + 1)) {
+                decide(call, Call.State.SHED);
+            } else {
+                start(call, now);
+                decided.add(call);
+            }
+        }
+    }
+
+    private @Nullable Lane next(long now) {
+        Level normal = lanes.level(Priority.NORMAL);
+        boolean normalIsOwed = threads < NORMAL_PART
+                ? normal.running == 0 && criticalTurns >= NORMAL_PART - 1
+                : (long) normal.running * NORMAL_PART < threads;
+        Lane lane = normalIsOwed ? next(normal, now) : null;
+        for (int i = 0; lane == null && i < lanes.levels.length; i++) {
+            lane = next(lanes.levels[i], now);
+        }
+        return lane;
+    }
+
+    private @Nullable Lane next(Level level, long now) {
+        Lane best = null;
+        for (Lane lane : level.waitingLanes) {
+            if ((best == null || lane.goesBefore(best)) && mayStart(lane, now)) {
+                best = lane;
+            }
+        }
+        return best;
+    }
+
+    private boolean mayStart(Lane lane, long now) {
+        return lane.method.hasRoom() && reserve.allows(lane, threads - running, threads, now);
+    }
+
+    private void start(Call call, long now) {
+        running++;
+        call.state = Call.State.RUNNING;
+        call.startedAt = now;
+        call.lane().start(call, now);
+        call.method.leastRun.tried(now);
+        if (call.priority != Priority.LOW) {
+            boolean passesNormal = call.priority == Priority.CRITICAL && lanes.level(Priority.NORMAL).waiting > 0;
+            criticalTurns = passesNormal ? Math.min(NORMAL_PART, criticalTurns + 1) : 0;
+        }
+    }
+
+    private static long leastRun(Call call, long now) {
+        return call.method.leastRun.nanos(now, call.timeoutNanos);
+    }
+
+    private void decide(Call call, Call.State outcome) {
+        call.state = outcome;
+        decided.add(call);
+    }
+
+    // Reading
+
+    /** The calls that have got their outcome since this was last asked. Their owner must now act on it. */
+    public List<Call> takeDecided() {
+        if (decided.isEmpty()) {
+            return Collections.emptyList();
+        }
+        List<Call> taken = decided;
+        decided = new ArrayList<>();
+        return taken;
+    }
+
+    /** The waiting calls, lane by lane. */
+    public List<Call> waitingCalls() {
+        return room.snapshot();
+    }
+
+    public int running() {
+        return running;
+    }
+
+    public int waiting() {
+        return room.calls;
+    }
+
+    long waitingBytes() {
+        return room.bytes;
+    }
+
+    int laneCount() {
+        return lanes.all.size();
+    }
+}

@@ -1,0 +1,136 @@
+package dev.elasticpool.internal.calls;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the calls that wait, within a number and a size, and says who must give way when it is full. */
+final class WaitingRoom {
+    /** Calls that cannot be made to give way leave this part of the room to others. */
+    private static final int KEPT_PART = 8;
+
+    int mostCalls;
+    long mostBytes;
+    int calls;
+    long bytes;
+
+    private final Lanes lanes;
+
+    /** The calls that may be shed, the first to expire first. */
+    private final NavigableSet<Call> byExpiry = new TreeSet<>((a, b) ->
+            a.expiresAt == b.expiresAt ? Long.compare(a.sequence, b.sequence) : Long.signum(a.expiresAt - b.expiresAt));
+
+    private long arrivals;
+
+    WaitingRoom(Lanes lanes) {
+        this.lanes = lanes;
+    }
+
+    void add(Call call) {
+        call.sequence = arrivals++;
+        call.lane().enqueue(call);
+        calls++;
+        bytes += call.bytes;
+        if (call.sheddable) {
+            byExpiry.add(call);
+        }
+    }
+
+    void remove(Call call) {
+        call.lane().dequeue(call);
+        calls--;
+        bytes -= call.bytes;
+        if (call.sheddable) {
+            byExpiry.remove(call);
+        }
+    }
+
+    @Nullable
+    Call firstExpired(long now) {
+        return byExpiry.isEmpty() || byExpiry.first().expiresAt - now > 0 ? null : byExpiry.first();
+    }
+
+    /** The waiting calls, lane by lane. */
+    List<Call> snapshot() {
+        List<Call> all = new ArrayList<>(calls);
+        for (Level level : lanes.levels) {
+            for (Lane lane : level.waitingLanes) {
+                for (Call call = lane.waitingCalls.first; call != null; call = call.next) {
+                    all.add(call);
+                }
+            }
+        }
+        return all;
+    }
+
+    /** One call always has the bytes that it needs, however large it is. */
+    boolean hasRoomFor(Call call) {
+        return calls < mostCalls && (calls == 0 || bytes + call.bytes <= mostBytes);
+    }
+
+    /** Whether the last of the room is kept from a call, since nothing could take it back for a quieter lane. */
+    boolean isKeptFrom(Call call) {
+        if (call.sheddable || !lanes.shared) {
+            return false;
+        }
+        Lane lane = call.lane();
+        int places = mostCalls - calls;
+        long freeBytes = mostBytes - bytes - call.bytes;
+        return (places <= Math.max(1, mostCalls / KEPT_PART) && lane.waiting >= places)
+                || (freeBytes <= mostBytes / KEPT_PART && lane.waiting > 0 && lane.waitingBytes >= freeBytes);
+    }
+
+    /** The call that gives way to a newcomer, or null if the newcomer is the one to. */
+    @Nullable
+    Call victimFor(Call newcomer) {
+        boolean byBytes = calls < mostCalls;
+        Level own = lanes.level(newcomer.priority);
+        Level normal = lanes.level(Priority.NORMAL);
+        // Normal calls keep a tenth of the room from critical ones, as they do of the threads.
+        boolean normalIsShort = byBytes ? normal.waitingBytes * 10 < mostBytes : normal.waiting * 10L < mostCalls;
+        boolean lower = true;
+        for (int i = lanes.levels.length - 1; i >= 0; i--) {
+            Level level = lanes.levels[i];
+            lower &= level != own;
+            Lane lane = heaviest(level, byBytes);
+            boolean yields = level == own
+                    ? lane != null && outweighs(lane, newcomer, byBytes)
+                    : lower ? level != normal || !normalIsShort : own == normal && normalIsShort;
+            if (lane != null && yields) {
+                Call victim = lane.waitingCalls.last;
+                while (victim != null && !victim.sheddable) {
+                    victim = victim.previous;
+                }
+                return victim;
+            }
+        }
+        return null;
+    }
+
+    private static @Nullable Lane heaviest(Level level, boolean byBytes) {
+        Lane heaviest = null;
+        for (Lane lane : level.waitingLanes) {
+            if (lane.sheddable > 0 && (heaviest == null || lead(lane, heaviest, byBytes) > 0)) {
+                heaviest = lane;
+            }
+        }
+        return heaviest;
+    }
+
+    private static boolean outweighs(Lane lane, Call newcomer, boolean byBytes) {
+        return lead(lane, newcomer.lane(), byBytes) > (byBytes ? newcomer.bytes : 1);
+    }
+
+    /** By how much a lane's caller is heavier than another's, or for one caller, by how much the lane is. */
+    private static long lead(Lane lane, Lane other, boolean byBytes) {
+        return lane.caller == other.caller
+                ? weight(lane, byBytes) - weight(other, byBytes)
+                : weight(lane.caller, byBytes) - weight(other.caller, byBytes);
+    }
+
+    private static long weight(Share share, boolean byBytes) {
+        return byBytes ? share.waitingBytes : (long) share.waiting + share.running;
+    }
+}
