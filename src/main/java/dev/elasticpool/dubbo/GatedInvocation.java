@@ -52,6 +52,11 @@ final class GatedInvocation extends GatedCall {
 
     Result enter(CurrentTask task) {
         Gate gate = pool.pool.gate();
+        boolean adaptive = pool.pool.spec().sizesItself();
+        if (adaptive) {
+            timeoutNanos = CallerTimeout.of(call);
+            fromSelf = callerOf(call).equals(target.service.application);
+        }
         if (gate.tryStart(this, task)) {
             return runHandler();
         }

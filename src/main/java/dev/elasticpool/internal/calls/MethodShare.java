@@ -1,6 +1,7 @@
 package dev.elasticpool.internal.calls;
 
 import dev.elasticpool.internal.policy.LeastRun;
+import org.jspecify.annotations.Nullable;
 
 /** Internal. One method's calls, from all callers. It belongs to one scheduler. */
 public final class MethodShare extends Share {
@@ -11,9 +12,19 @@ public final class MethodShare extends Share {
     /** Shared by all the methods of a service. */
     final Cap serviceCap;
 
+    /** Null until it has had a call in an adaptive pool. */
+    volatile @Nullable MethodLimit limit;
+
+    /** Whether {@link MethodLimits} is following it. */
+    boolean sized;
+
     public MethodShare(String name, Cap serviceCap) {
         this.name = name;
         this.serviceCap = serviceCap;
+    }
+
+    public @Nullable MethodLimit limit() {
+        return limit;
     }
 
     boolean hasRoom() {

@@ -6,14 +6,15 @@ import dev.elasticpool.internal.policy.LateRule;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. Shares a pool's threads among priorities, then callers, then methods. Not thread-safe. */
 public final class Scheduler {
     /*
      * A call that may start does so at once, and takes a slot. Any other waits in its lane, and whenever a slot frees,
-     * the lane whose turn it is gets it. Four things can hold a call back: no free slot, the Reserve, its method's or
-     * service's cap, and earlier calls of its lane.
+     * the lane whose turn it is gets it. What can hold a call back: no free slot, the Reserve, its method's or
+     * service's cap, its method's limit in an adaptive pool, and earlier calls of its lane.
      *
      * What always holds, between calls to this class:
      *
@@ -33,6 +34,7 @@ public final class Scheduler {
     private final Lanes lanes;
     private final Reserve reserve;
     private final WaitingRoom room;
+    private final MethodLimits limits;
     private final CallList pending = new CallList();
     private List<Call> decided = new ArrayList<>();
     private int threads;
@@ -46,6 +48,7 @@ public final class Scheduler {
         lanes = new Lanes(now);
         reserve = new Reserve(lanes, now);
         room = new WaitingRoom(lanes);
+        limits = new MethodLimits(now);
     }
 
     /** Calls beyond lowered bounds carry on. Raised ones are used from the next release or tick. */
@@ -53,6 +56,11 @@ public final class Scheduler {
         this.threads = threads;
         room.mostCalls = waitingCalls;
         room.mostBytes = waitingBytes;
+    }
+
+    /** Gives each method a limit that moves, no lower than {@code floor}. Zero takes the limits away. */
+    public void setLowestLimit(int floor) {
+        limits.setFloor(floor);
     }
 
     // Arriving
@@ -64,11 +72,12 @@ public final class Scheduler {
         }
         Lane lane = lanes.of(call, now);
         call.join(lane);
+        limits.updateIfDue(threads, now);
         // With a slot free and others waiting, the bounds or the time may have moved in their favour.
         if (room.calls > 0 && running < threads) {
             dispatch(now);
         }
-        if (lane.waiting > 0 || !mayStart(lane, now)) {
+        if (lane.waiting > 0 || !mayStart(lane, call, now)) {
             return false;
         }
         start(call, now);
@@ -134,6 +143,7 @@ public final class Scheduler {
         call.lane().addInFlight(-1);
         call.lane().lateRule.served(now - call.startedAt);
         call.method.leastRun.ran(now - call.startedAt, now);
+        limits.finished(call, now);
     }
 
     private void forgetOverdue(long now) {
@@ -176,6 +186,7 @@ public final class Scheduler {
             remove(late, Call.State.SHED);
         }
         forgetOverdue(now);
+        limits.updateIfDue(threads, now);
         dispatch(now);
     }
 
@@ -215,15 +226,18 @@ public final class Scheduler {
     private @Nullable Lane next(Level level, long now) {
         Lane best = null;
         for (Lane lane : level.waitingLanes) {
-            if ((best == null || lane.goesBefore(best)) && mayStart(lane, now)) {
+            if ((best == null || lane.goesBefore(best))
+                    && mayStart(lane, Objects.requireNonNull(lane.waitingCalls.first), now)) {
                 best = lane;
             }
         }
         return best;
     }
 
-    private boolean mayStart(Lane lane, long now) {
-        return lane.method.hasRoom() && reserve.allows(lane, threads - running, threads, now);
+    private boolean mayStart(Lane lane, Call call, long now) {
+        return lane.method.hasRoom()
+                && limits.allow(lane, call)
+                && reserve.allows(lane, threads - running, threads, now);
     }
 
     private void start(Call call, long now) {
@@ -232,6 +246,7 @@ public final class Scheduler {
         call.startedAt = now;
         call.lane().start(call, now);
         call.method.leastRun.tried(now);
+        limits.started(call, now);
         if (call.priority != Priority.LOW) {
             boolean passesNormal = call.priority == Priority.CRITICAL && lanes.level(Priority.NORMAL).waiting > 0;
             criticalTurns = passesNormal ? Math.min(NORMAL_PART, criticalTurns + 1) : 0;
@@ -244,6 +259,7 @@ public final class Scheduler {
 
     private void decide(Call call, Call.State outcome) {
         call.state = outcome;
+        limits.turnedAway(call);
         decided.add(call);
     }
 

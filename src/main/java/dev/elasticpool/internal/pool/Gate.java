@@ -102,6 +102,7 @@ public final class Gate {
             decided = scheduler.takeDecided();
         }
         engine.followLimit();
+        pool.nudgeSupervisor();
         handOver(decided);
     }
 
@@ -202,7 +203,9 @@ public final class Gate {
     }
 
     private Scheduler bounded() {
-        int queues = engine.spec().queues;
+        PoolSpec spec = engine.spec();
+        int queues = spec.queues;
+        scheduler.setLowestLimit(spec.sizesItself() ? spec.lowestLimit() : 0);
         scheduler.setBounds(engine.limit() - ungated.get(), queues < 0 ? Integer.MAX_VALUE : queues, MOST_BYTES);
         return scheduler;
     }

@@ -106,6 +106,11 @@ public final class PoolSpec {
         return coreTimesOut ? 0 : coreThreads;
     }
 
+    /** Whether this is {@code adaptive-core} under {@code adaptive-policy=auto}. */
+    public boolean sizesItself() {
+        return kind == PoolKind.ADAPTIVE_CORE && !backlogPolicy;
+    }
+
     /** The least that a sizing rule may allow. */
     int lowestLimit() {
         return Math.max(1, coreThreads);

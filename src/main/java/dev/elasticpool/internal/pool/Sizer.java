@@ -2,6 +2,7 @@ package dev.elasticpool.internal.pool;
 
 import dev.elasticpool.internal.policy.AutoRule;
 import dev.elasticpool.internal.policy.BacklogRule;
+import dev.elasticpool.internal.policy.OpenRule;
 import dev.elasticpool.internal.policy.Sample;
 import dev.elasticpool.internal.policy.SizingRule;
 
@@ -48,8 +49,9 @@ final class Sizer {
     /** Takes a sample if one is due. Returns the time until the next, or {@code FOREVER} if the pool needs none. */
     long advance(Engine engine, Gate gate, long now) {
         PoolSpec current = engine.spec();
-        if (changesRule(current)) {
-            rule = ruleFor(current, engine.limit());
+        boolean byMethod = gate.isOn() && current.sizesItself();
+        if (changesRule(current) || byMethod != rule instanceof OpenRule) {
+            rule = byMethod ? new OpenRule() : ruleFor(current, engine.limit());
             sampledAt = now;
             apply(engine);
         }
