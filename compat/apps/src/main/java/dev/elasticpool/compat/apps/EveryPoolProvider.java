@@ -11,7 +11,7 @@ import org.apache.dubbo.config.bootstrap.DubboBootstrap;
 
 /**
  * Serves each pool on a port of its own, as the service group of the same name. The group "tiny" has one thread and a
- * queue of two, to be overloaded. Arguments: the protocol, then four ports.
+ * queue of two in order of arrival, to be overloaded. Arguments: the protocol, then four ports.
  */
 public final class EveryPoolProvider {
     private EveryPoolProvider() {}
@@ -29,6 +29,9 @@ public final class EveryPoolProvider {
             protocol.setThreads(tiny ? 1 : 8);
             protocol.setQueues(tiny ? 2 : 100);
             protocol.setParameters(new HashMap<>(Collections.singletonMap("shed-late", "true")));
+            if (tiny) {
+                protocol.getParameters().put("fair-share", "false");
+            }
             ServiceConfig<Probe> service = Probes.service(group, probe);
             service.setProtocol(protocol);
             dubbo.service(service);
