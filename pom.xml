@@ -25,6 +25,8 @@
     <grpc.version>1.85.1</grpc.version>
     <!-- More JDK homes for the compatibility tests, separated by commas. -->
     <compat.jdks/>
+    <!-- The folder that holds prometheus and promtool. Without it, the tests that need them are skipped. -->
+    <compat.prometheus/>
     <!-- These two keep the longest checks for the profile "exhaustive". -->
     <compat.matrix>false</compat.matrix>
     <excluded.tests>**/*LincheckTest.java</excluded.tests>
@@ -336,6 +338,7 @@
               <properties>
                 <quick>jar</quick>
                 <compat.jdks>${compat.jdks}</compat.jdks>
+                <compat.prometheus>${compat.prometheus}</compat.prometheus>
                 <compat.matrix>${compat.matrix}</compat.matrix>
               </properties>
               <noLog>true</noLog>
