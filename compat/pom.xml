@@ -17,6 +17,7 @@
     <module>dubbo-3.2</module>
     <module>dubbo-3.3</module>
     <module>spring-boot</module>
+    <module>spring-boot/actuator</module>
     <module>tests</module>
   </modules>
 
