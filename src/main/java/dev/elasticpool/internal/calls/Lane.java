@@ -18,6 +18,7 @@ final class Lane extends Share {
     final CallList waitingCalls = new CallList();
     final CallList runningCalls = new CallList();
     final LateRule lateRule = new LateRule();
+    final LaneHistory history;
 
     /** The calls that are running or pending. */
     int inFlight;
@@ -31,6 +32,7 @@ final class Lane extends Share {
     Lane(CallerShare caller, MethodShare method, long now) {
         this.caller = caller;
         this.method = method;
+        history = new LaneHistory(now);
         movedAt = now;
         fadedAt = now;
     }
@@ -45,6 +47,7 @@ final class Lane extends Share {
         caller.level.started(now);
         method.started(now);
         runningCalls.add(call);
+        history.waited(now - call.arrivedAt, now);
         addInFlight(1);
     }
 
@@ -55,6 +58,7 @@ final class Lane extends Share {
         caller.level.released(ran, now);
         method.released(ran, now);
         runningCalls.remove(call);
+        history.served(ran, now);
         fade(now);
         busyNanos += (double) ran;
     }
@@ -114,6 +118,21 @@ final class Lane extends Share {
             busyNanos *= Math.exp((double) (fadedAt - now) / MEMORY_NANOS);
             fadedAt = now;
         }
+    }
+
+    /** For any thread, with no lock. A call that is seen before its start time has been written has no age. */
+    CallFigures.Row row(long now) {
+        Call runs = runningCalls.first;
+        Call waits = waitingCalls.first;
+        long startedAt = runs == null ? 0 : runs.startedAt;
+        CallFigures figures = new CallFigures(
+                running,
+                runs == null || (startedAt == 0 && runs.arrivedAt != 0) ? 0 : now - startedAt,
+                waiting,
+                waits == null ? 0 : now - waits.arrivedAt,
+                history.totals.clone(),
+                history.recentRates(now));
+        return new CallFigures.Row(method, caller.name, figures);
     }
 
     boolean isIdle() {

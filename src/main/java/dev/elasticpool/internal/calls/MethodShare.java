@@ -8,9 +8,10 @@ public final class MethodShare extends Share {
     public final String name;
     public final Cap cap = new Cap();
     public final LeastRun leastRun = new LeastRun();
+    public final MethodTotals totals = new MethodTotals();
 
     /** Shared by all the methods of a service. */
-    final Cap serviceCap;
+    public final Cap serviceCap;
 
     /** Null until it has had a call in an adaptive pool. */
     volatile @Nullable MethodLimit limit;

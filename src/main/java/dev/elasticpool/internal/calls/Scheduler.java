@@ -41,10 +41,14 @@ public final class Scheduler {
     private int running;
     private int criticalTurns;
 
+    /** The last time that was passed in, which dates the outcomes that come without one. */
+    private long latest;
+
     /** What becomes of every call that is offered, or null while they are scheduled. */
     private Call.@Nullable State closedAs;
 
     public Scheduler(long now) {
+        latest = now;
         lanes = new Lanes(now);
         reserve = new Reserve(lanes, now);
         room = new WaitingRoom(lanes);
@@ -70,6 +74,7 @@ public final class Scheduler {
         if (closedAs != null) {
             return false;
         }
+        latest = now;
         Lane lane = lanes.of(call, now);
         call.join(lane);
         limits.updateIfDue(threads, now);
@@ -182,6 +187,7 @@ public final class Scheduler {
 
     /** Sheds the calls whose time is up, whether or not any thread frees, and starts those that now may. */
     public void tick(long now) {
+        latest = now;
         for (Call late = room.firstExpired(now); late != null; late = room.firstExpired(now)) {
             remove(late, Call.State.SHED);
         }
@@ -191,6 +197,7 @@ public final class Scheduler {
     }
 
     private void dispatch(long now) {
+        latest = now;
         while (room.calls > 0 && running < threads) {
             Lane lane = next(now);
             Call call = lane == null ? null : lane.waitingCalls.first;
@@ -260,6 +267,12 @@ public final class Scheduler {
     private void decide(Call call, Call.State outcome) {
         call.state = outcome;
         limits.turnedAway(call);
+        if (outcome == Call.State.SHED) {
+            call.lane().history.waited(latest - call.arrivedAt, latest);
+            call.lane().history.count(LaneHistory.SHED, latest);
+        } else if (outcome == Call.State.REFUSED) {
+            call.lane().history.count(LaneHistory.REFUSED, latest);
+        }
         decided.add(call);
     }
 
@@ -278,6 +291,13 @@ public final class Scheduler {
     /** The waiting calls, lane by lane. */
     public List<Call> waitingCalls() {
         return room.snapshot();
+    }
+
+    /** The figures of each lane. Any thread may ask, with no lock. */
+    public List<CallFigures.Row> rows(long now) {
+        List<CallFigures.Row> rows = new ArrayList<>();
+        lanes.all.forEach(lane -> rows.add(lane.row(now)));
+        return rows;
     }
 
     public int running() {
