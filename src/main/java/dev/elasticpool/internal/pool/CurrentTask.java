@@ -1,11 +1,25 @@
 package dev.elasticpool.internal.pool;
 
+import dev.elasticpool.internal.calls.MethodShare;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. Lets code that runs on one of our workers see how long its task waited, and say how it is to be counted. */
 public final class CurrentTask {
     /** Not Dubbo's InternalThreadLocal, which is swapped out around each call. */
     private static final ThreadLocal<@Nullable CurrentTask> OF_THREAD = new ThreadLocal<>();
+
+    private static final AtomicLongFieldUpdater<CurrentTask> STARTED_AT =
+            AtomicLongFieldUpdater.newUpdater(CurrentTask.class, "startedAt");
+    private static final long IDLE = Long.MIN_VALUE;
+
+    /** Set once the task has turned out to be a call, and runs its handler. Other threads read it as a hint. */
+    @Nullable
+    MethodShare method;
+
+    /** Set with {@link #method}, for a call that has no lane to show it. */
+    @Nullable
+    String ungatedCaller;
 
     /** Set while the task holds a slot at the gate as a plain task. */
     @Nullable
@@ -20,6 +34,7 @@ public final class CurrentTask {
     private final Pool pool;
     private long submittedAt;
     private boolean claimed;
+    private volatile long startedAt = IDLE;
 
     private CurrentTask(Pool pool) {
         this.pool = pool;
@@ -33,6 +48,10 @@ public final class CurrentTask {
             OF_THREAD.set(task);
         }
         return task;
+    }
+
+    static @Nullable CurrentTask ofThisThread() {
+        return OF_THREAD.get();
     }
 
     static CurrentTask begin(Pool pool, long submittedAt) {
@@ -55,6 +74,33 @@ public final class CurrentTask {
         }
         task.claimed = true;
         return task;
+    }
+
+    void started(long now) {
+        STARTED_AT.lazySet(this, now);
+    }
+
+    void ended(long ranNanos) {
+        STARTED_AT.lazySet(this, IDLE);
+        MethodShare handled = method;
+        method = null;
+        ungatedCaller = null;
+        if (handled != null) {
+            handled.totals.served.increment();
+            handled.totals.busyNanos.add(ranNanos);
+        }
+    }
+
+    /** For any thread. Negative between tasks. */
+    long ageAt(long now) {
+        long start = startedAt;
+        return start == IDLE ? -1 : Math.max(0, now - start);
+    }
+
+    /** Names the method whose handler the task now runs, and its caller unless the call has a slot at the gate. */
+    public void handles(MethodShare handled, @Nullable String callerIfUngated) {
+        method = handled;
+        ungatedCaller = callerIfUngated;
     }
 
     public Pool pool() {

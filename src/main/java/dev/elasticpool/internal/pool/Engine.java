@@ -281,6 +281,7 @@ final class Engine {
             worker = new Worker();
             roster.add(worker);
             host.workerStarted();
+            worker.task = CurrentTask.ofThisThread();
             serve(worker);
         } catch (Throwable failure) {
             // Not a task's failure, which the host keeps: the engine itself ran out of memory.

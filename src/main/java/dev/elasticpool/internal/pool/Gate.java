@@ -3,6 +3,7 @@ package dev.elasticpool.internal.pool;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.elasticpool.internal.calls.Call;
+import dev.elasticpool.internal.calls.CallFigures;
 import dev.elasticpool.internal.calls.Cap;
 import dev.elasticpool.internal.calls.MethodShare;
 import dev.elasticpool.internal.calls.Scheduler;
@@ -295,6 +296,11 @@ public final class Gate {
     }
 
     // Reading
+
+    /** Takes no lock, so that looking never holds up a call. */
+    List<CallFigures.Row> rows(long now) {
+        return scheduler.rows(now);
+    }
 
     synchronized List<Call> waitingCalls() {
         return scheduler.waitingCalls();

@@ -357,6 +357,7 @@ public final class Pool {
         public void run(Runnable task, long submittedAt) {
             CurrentTask current = CurrentTask.begin(Pool.this, submittedAt);
             long start = platform.nanoTime();
+            current.started(start);
             try {
                 task.run();
             } catch (Throwable failure) {
@@ -364,6 +365,7 @@ public final class Pool {
             }
             // Recording may allocate, so it follows the task: a full heap must not lose one.
             long end = platform.nanoTime();
+            current.ended(end - start);
             if (current.served || current.shed) {
                 totals.queueWaits.record(start - current.submittedAt(), end);
             }

@@ -64,6 +64,20 @@ public final class Timings {
         return recent;
     }
 
+    /** The count of each bucket since the start, for {@link #countUpTo}. */
+    public long[] sinceStart() {
+        return copy();
+    }
+
+    /** Adds up the buckets whose middle is no more than {@code nanos}. */
+    public static long countUpTo(long[] counts, long nanos) {
+        long count = 0;
+        for (int bucket = 0; bucket < BUCKETS && (lowestIn(bucket) + lowestIn(bucket + 1)) / 2 <= nanos; bucket++) {
+            count += counts[bucket];
+        }
+        return count;
+    }
+
     /** Returns nanoseconds, or 0 for an empty histogram. */
     public static long percentile(long[] counts, double percent) {
         long total = Arrays.stream(counts).sum();

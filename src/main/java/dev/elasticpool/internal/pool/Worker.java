@@ -1,6 +1,7 @@
 package dev.elasticpool.internal.pool;
 
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import org.jspecify.annotations.Nullable;
 
 /** What the engine knows of one worker thread. Made on that thread. */
 final class Worker {
@@ -17,6 +18,9 @@ final class Worker {
 
     /** The tasks run since this worker last found the queue empty. Touched by its own thread alone. */
     long streak;
+
+    /** For those who look at the pool. Null until the worker has started. */
+    volatile @Nullable CurrentTask task;
 
     private volatile int tasks;
 
