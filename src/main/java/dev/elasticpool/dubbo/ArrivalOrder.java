@@ -20,10 +20,10 @@ final class ArrivalOrder {
     }
 
     Result invoke(CurrentTask task, Invoker<?> filters, ManagedService service, Invocation call) {
-        if (!pool.sheds()) {
-            return run(filters, call);
-        }
         ServiceMethod method = service.method(call);
+        if (!pool.sheds()) {
+            return run(task, filters, method, call);
+        }
         LeastRun leastRun = method.share.leastRun;
         long start = System.nanoTime();
         long waited = start - task.submittedAt();
@@ -37,7 +37,7 @@ final class ArrivalOrder {
         }
         leastRun.tried(start);
         try {
-            return run(filters, call);
+            return run(task, filters, method, call);
         } finally {
             long end = System.nanoTime();
             rule.served(end - start);
@@ -45,7 +45,8 @@ final class ArrivalOrder {
         }
     }
 
-    private Result run(Invoker<?> filters, Invocation call) {
+    private Result run(CurrentTask task, Invoker<?> filters, ServiceMethod method, Invocation call) {
+        task.handles(method.share, GatedInvocation.callerOf(call));
         Gate gate = pool.pool.gate();
         gate.countUngated(1);
         try {

@@ -51,6 +51,7 @@ public final class CallErrors {
     /** Throws the error for a late call, or with {@code shed-reply=false} returns a result that never completes. */
     Result shed(CurrentTask task, Invoker<?> filters, ServiceMethod method, Invocation call, long timeoutNanos) {
         task.markShed();
+        method.share.totals.shed.increment();
         long waitedNanos = System.nanoTime() - task.submittedAt();
         String message = "Call shed: the provider is overloaded, and did not run " + method.share.name
                 + ". It had waited " + NANOSECONDS.toMillis(waitedNanos) + " ms of its "
@@ -71,6 +72,7 @@ public final class CallErrors {
     /** Throws the error for a call that found no room. */
     Result refuse(CurrentTask task, Invoker<?> filters, ServiceMethod method, Invocation call, Refused refused) {
         task.markRefused();
+        method.share.totals.refused.increment();
         String message = refusals.record(pool.executor(), refused);
         RejectedExecutionHandler handler = pool.rejectionHandler();
         if (handler instanceof RejectionPolicy) {

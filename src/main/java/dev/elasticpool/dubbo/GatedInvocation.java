@@ -44,7 +44,7 @@ final class GatedInvocation extends GatedCall {
     }
 
     /** Triple has made an attachment of its header by now. */
-    private static String callerOf(Invocation call) {
+    static String callerOf(Invocation call) {
         Object sent = call.getObjectAttachment("remote.application");
         String name = sent instanceof String ? (String) sent : "";
         return name.length() > UserText.LONGEST_LABEL ? name.substring(0, UserText.LONGEST_LABEL) : name;
@@ -58,7 +58,7 @@ final class GatedInvocation extends GatedCall {
             fromSelf = callerOf(call).equals(target.service.application);
         }
         if (gate.tryStart(this, task)) {
-            return runHandler();
+            return runHandler(task);
         }
         timeoutNanos = CallerTimeout.of(call);
         bytes = Footprint.of(call);
@@ -132,7 +132,7 @@ final class GatedInvocation extends GatedCall {
     private Result actOnOutcome(CurrentTask task) {
         switch (state()) {
             case RUNNING:
-                return runHandler();
+                return runHandler(task);
             case SHED:
                 return pool.errors.shed(task, filters, target, call, timeoutNanos);
             case REFUSED:
@@ -154,7 +154,8 @@ final class GatedInvocation extends GatedCall {
                 refused == null ? new Refused(Refusal.NO_SHARE, pool.pool.load()) : refused);
     }
 
-    private Result runHandler() {
+    private Result runHandler(CurrentTask task) {
+        task.handles(method, null);
         Gate gate = pool.pool.gate();
         CompletableFuture<AppResponse> pending = null;
         try {

@@ -92,6 +92,14 @@ public final class ManagedPool {
         return settings;
     }
 
+    public PoolSnapshot snapshot() {
+        return new PoolSnapshot(
+                pool,
+                services.values().stream()
+                        .flatMap(ManagedService::calledMethods)
+                        .map(method -> method.share));
+    }
+
     /** Whether any of its services sheds. */
     boolean sheds() {
         return !sheddingServices.isEmpty();

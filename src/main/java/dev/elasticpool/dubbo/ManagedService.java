@@ -105,6 +105,11 @@ public final class ManagedService {
                 || now.ofMethods().anyMatch(setting -> setting.key == Keys.SHED_LATE && setting.value.equals(true));
     }
 
+    /** The methods that have had a call. */
+    Stream<ServiceMethod> calledMethods() {
+        return methods.values().stream().distinct();
+    }
+
     boolean hasMethod(String name) {
         return type == GenericService.class || !overloads(name).isEmpty();
     }

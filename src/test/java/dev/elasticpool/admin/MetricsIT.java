@@ -14,14 +14,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.dubbo.config.MetricsConfig;
 import org.junit.jupiter.api.Test;
 
 /** Scrapes Dubbo's Prometheus endpoint before, during and after an overload. */
 class MetricsIT {
+    private static final Pattern OWN_LABEL = Pattern.compile("\\b(?:quantile|le|method|caller)=\"(.*?)\"");
+
     private final Qos qos = new Qos();
 
-    /** The pool's series, by name without the common prefix, and with the quantile if there is one. */
+    /** The pool's series, by name without the common prefix, and with the value of their own label if they have one. */
     private Map<String, Double> scrape(Provider provider) throws Exception {
         Map<String, Double> series = new TreeMap<>();
         qos.http("/metrics")
@@ -30,9 +34,10 @@ class MetricsIT {
                 .filter(line -> line.contains("thread_pool_name=\"DubboServerHandler-" + provider.port() + "\""))
                 .forEach(line -> {
                     String name = line.substring("dubbo_thread_pool_".length(), line.indexOf('{'));
-                    String quantile = line.contains("quantile") ? line.replaceAll(".*quantile=\"(.*?)\".*", " $1") : "";
+                    Matcher label = OWN_LABEL.matcher(line);
+                    String suffix = label.find() ? " " + label.group(1) : "";
                     Double value = Double.valueOf(line.substring(line.lastIndexOf(' ') + 1));
-                    assertThat(series.put(name + quantile, value)).as(line).isNull();
+                    assertThat(series.put(name + suffix, value)).as(line).isNull();
                 });
         return series;
     }
@@ -85,6 +90,8 @@ class MetricsIT {
                     .containsEntry("reject_thread_count", 7.0)
                     .containsEntry("shed_total", 3.0)
                     .containsEntry("completed_total", (double) provider.pool().getCompletedTaskCount())
+                    .containsEntry("method_shed_total " + Work.class.getName() + ".echo", 3.0)
+                    .containsEntry("method_served_total " + Work.class.getName() + ".echo", 1.0)
                     .containsEntry("queue_size", 0.0);
             assertThat(after.get("waited_seconds_total")).isGreaterThan(0.3);
             assertThat(after.get("busy_seconds_total")).isGreaterThan(0.1);
