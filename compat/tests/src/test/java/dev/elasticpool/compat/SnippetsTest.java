@@ -8,24 +8,33 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Keeps docs/configuring.md to the examples that {@link ConfigurationIT} runs. */
+/** Keeps the manual's recipes to the examples that the integration tests run. */
 class SnippetsTest {
     private static final Pattern SNIPPET =
             Pattern.compile("```(?:yaml|xml|properties|java)\\R(.*?)```", Pattern.DOTALL);
 
-    @Test
-    void everySnippetComesFromATestedExample() throws IOException {
+    private static final List<String> EXAMPLES = List.of(
+            "apps/src",
+            "spring-boot/src",
+            "spring-boot/actuator/src",
+            "spring-boot/actuator/pom.xml",
+            "tests/src/test/java/dev/elasticpool/compat/Prometheus.java");
+
+    @ParameterizedTest
+    @ValueSource(strings = {"configuring.md", "monitoring.md"})
+    void everySnippetComesFromATestedExample(String name) throws IOException {
         StringBuilder examples = new StringBuilder();
-        for (String module : List.of("apps", "spring-boot")) {
-            try (Stream<Path> tree = Files.walk(Path.of("..", module, "src"))) {
+        for (String example : EXAMPLES) {
+            try (Stream<Path> tree = Files.walk(Path.of("..", example))) {
                 for (Path file : tree.filter(Files::isRegularFile).toList()) {
                     examples.append(Files.readString(file));
                 }
             }
         }
-        String page = Files.readString(Path.of("../../docs/configuring.md"));
+        String page = Files.readString(Path.of("../../docs", name));
 
         assertThat(SNIPPET.matcher(page).results().map(match -> match.group(1)))
                 .isNotEmpty()

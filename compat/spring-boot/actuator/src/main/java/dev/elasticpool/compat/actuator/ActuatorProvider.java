@@ -9,6 +9,9 @@ import org.apache.dubbo.config.spring.context.annotation.EnableDubbo;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
+import org.springframework.web.servlet.function.RouterFunction;
+import org.springframework.web.servlet.function.RouterFunctions;
+import org.springframework.web.servlet.function.ServerResponse;
 
 /** A Spring Boot provider whose metrics Actuator serves. */
 @SpringBootApplication
@@ -24,5 +27,13 @@ public class ActuatorProvider {
     @DubboService
     Probe probe() {
         return new ProbeService();
+    }
+
+    /** Ends a stall from outside the pool, which has no thread left for a call. */
+    @Bean
+    RouterFunction<ServerResponse> release(Probe probe) {
+        return RouterFunctions.route()
+                .POST("/release", request -> ServerResponse.ok().body(probe.release()))
+                .build();
     }
 }
