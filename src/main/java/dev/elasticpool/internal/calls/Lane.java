@@ -48,6 +48,7 @@ final class Lane extends Share {
         method.started(now);
         runningCalls.add(call);
         history.waited(now - call.arrivedAt, now);
+        addBusyLanes(running == 1 ? 1 : 0);
         addInFlight(1);
     }
 
@@ -59,8 +60,14 @@ final class Lane extends Share {
         method.released(ran, now);
         runningCalls.remove(call);
         history.served(ran, now);
+        addBusyLanes(running == 0 ? -1 : 0);
         fade(now);
         busyNanos += (double) ran;
+    }
+
+    private void addBusyLanes(int lanes) {
+        caller.busyLanes += lanes;
+        method.busyLanes += lanes;
     }
 
     void addInFlight(int calls) {

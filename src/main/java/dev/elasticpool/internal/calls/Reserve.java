@@ -12,11 +12,14 @@ import java.util.Arrays;
  * there for a lane that has nothing running. If the quick method lately needed ten, about sixteen are kept for it.
  */
 final class Reserve {
-    /** One thread in this many is kept. That is the most that an overloaded pool loses by it. */
+    /** One thread in this many is kept. An overloaded pool loses that many, or at most two if it is small. */
     private static final int ONE_IN = 16;
 
     /** From this size, two threads can be kept from a stuck lane: one for its method's other callers to try. */
     private static final int ROOMY = 8;
+
+    /** A caller or method with this many busy lanes could use up the reserve, at one thread for each lane. */
+    private static final int CROWD = 4;
 
     /** A lane is quick beside another if it holds a thread for a quarter of the time, or less. */
     private static final int QUICKER_BITS = 2;
@@ -44,22 +47,44 @@ final class Reserve {
         return free > threads / 2 || (free > 0 && (!lanes.shared || free > keptFrom(lane, threads, now)));
     }
 
+    /**
+     * Whether a lane must leave the free threads to gather for {@code due}, which is ahead of it and is being kept from
+     * them. Else lanes with nothing running would take each one as it frees, whatever their priority or caller.
+     */
+    boolean givesWay(Lane lane, Lane due, int threads, long now) {
+        boolean hasItsPart = lane.caller.level == due.caller.level
+                ? lane.caller != due.caller && lane.caller.busyLanes >= Math.min(CROWD, threads / 2)
+                : lane.caller.level.running > 0;
+        return hasItsPart
+                && due.running > 0
+                && !due.isStuck(now)
+                && lane.holdNanos(now) << QUICKER_BITS > due.holdNanos(now);
+    }
+
     private int keptFrom(Lane lane, int threads, long now) {
         survey(now);
         int few = Math.max(1, threads / ONE_IN);
         int keptFromStuck = threads < ROOMY ? few : Math.max(2, few);
+        boolean callerCrowds = lanes.manyCallers && crowds(lane.caller, threads);
         if (lane.running == 0) {
-            // Else the many callers of a stuck method, or the many methods of a stuck caller, would take one each.
-            boolean suspect = lane.method.isStuck(now) || (lanes.manyCallers && lane.caller.isStuck(now));
+            // Else the many callers of a stuck method, or the many methods of a stuck caller, would take one each. A
+            // crowd can fill the pool before it is seen to be stuck.
             boolean provedWell = lane.meanRunNanos > 0 && lane.movedAt - oldestStart > 0;
-            return suspect && !provedWell ? keptFromStuck / 2 : 0;
+            if (crowds(lane.method, threads) || (!provedWell && (callerCrowds || lane.method.isStuck(now)))) {
+                return keptFromStuck / 2;
+            }
+            return !provedWell && lanes.manyCallers && lane.caller.isStuck(now) ? few / 2 : 0;
         }
         long hold = lane.holdNanos(now);
         boolean stuck = lane.isStuck(now);
         if (!stuck && lane.meanRunNanos > 0 && hold << QUICKER_BITS < now - oldestStart) {
             return Math.max(1, Math.min(few, neededByQuickerThan(hold)));
         }
-        return Math.max(stuck ? keptFromStuck : few, neededByQuickerThan(hold));
+        return Math.max(stuck || callerCrowds ? keptFromStuck : few, neededByQuickerThan(hold));
+    }
+
+    private static boolean crowds(Share share, int threads) {
+        return share.busyLanes >= CROWD && share.running > threads / 2;
     }
 
     /** Their mean use, and two standard deviations of it for random arrivals, less what they hold. */

@@ -19,6 +19,7 @@ public final class Scheduler {
      * What always holds, between calls to this class:
      *
      * 1. A call leaves NEW or WAITING once. Unless tryStart() started it, it is then in exactly one takeDecided().
+     *    One that was RETURNED may be offered again, and has its place in the room whatever the bounds.
      * 2. No call starts while the running ones fill the threads, or past a cap. A slot is released once.
      * 3. No call is made to wait beyond the room's bounds. One that is not sheddable is neither shed nor evicted.
      * 4. After dispatch(), no waiting call could start. Time alone can change that, so the owner calls tick() while
@@ -43,6 +44,9 @@ public final class Scheduler {
 
     /** The last time that was passed in, which dates the outcomes that come without one. */
     private long latest;
+
+    /** The lane whose turn it was at the last dispatch, if the reserve kept it from starting. */
+    private @Nullable Lane heldBack;
 
     /** What becomes of every call that is offered, or null while they are scheduled. */
     private Call.@Nullable State closedAs;
@@ -91,6 +95,7 @@ public final class Scheduler {
 
     /** Starts a new call, lets it wait, or refuses it. */
     public void offer(Call call, long now) {
+        forgetOverdue(now); // With no queue, a method at its cap sees neither a release nor a tick.
         if (closedAs != null) {
             decide(call, closedAs);
         } else if (tryStart(call, now)) {
@@ -159,6 +164,11 @@ public final class Scheduler {
             call.state = Call.State.FINISHED;
             call.lane().addInFlight(-1);
         }
+        Call patient = pending.first;
+        if (patient != null && now - patient.startedAt > LONGEST_PENDING_NANOS) {
+            pending.remove(patient); // Its long timeout must not keep those behind it.
+            pending.add(patient);
+        }
     }
 
     /** Gives a call this outcome, if it still waits. */
@@ -219,32 +229,52 @@ public final class Scheduler {
     }
 
     private @Nullable Lane next(long now) {
-        Level normal = lanes.level(Priority.NORMAL);
-        boolean normalIsOwed = threads < NORMAL_PART
-                ? normal.running == 0 && criticalTurns >= NORMAL_PART - 1
-                : (long) normal.running * NORMAL_PART < threads;
-        Lane lane = normalIsOwed ? next(normal, now) : null;
-        for (int i = 0; lane == null && i < lanes.levels.length; i++) {
-            lane = next(lanes.levels[i], now);
-        }
-        return lane;
+        Lane due = first(false, now);
+        heldBack = due == null || reserve.allows(due, threads - running, threads, now) ? null : due;
+        return heldBack == null ? due : first(true, now);
     }
 
-    private @Nullable Lane next(Level level, long now) {
+    private @Nullable Lane first(boolean heedsReserve, long now) {
         Lane best = null;
-        for (Lane lane : level.waitingLanes) {
-            if ((best == null || lane.goesBefore(best))
-                    && mayStart(lane, Objects.requireNonNull(lane.waitingCalls.first), now)) {
-                best = lane;
+        for (Level level : lanes.levels) {
+            for (Lane lane : level.waitingLanes) {
+                Call call = Objects.requireNonNull(lane.waitingCalls.first);
+                if ((best == null || goesBefore(lane, best))
+                        && (heedsReserve ? mayStart(lane, call, now) : isWithinLimits(lane, call))) {
+                    best = lane;
+                }
             }
         }
         return best;
     }
 
+    private boolean goesBefore(Lane lane, Lane other) {
+        Level level = lane.caller.level;
+        return level == other.caller.level ? lane.goesBefore(other) : rank(level) < rank(other.caller.level);
+    }
+
+    private int rank(Level level) {
+        if (level != lanes.level(Priority.NORMAL)) {
+            return level == lanes.level(Priority.CRITICAL) ? 1 : 3;
+        }
+        boolean owed = threads < NORMAL_PART
+                ? level.running == 0 && criticalTurns >= NORMAL_PART - 1
+                : (long) level.running * NORMAL_PART < threads;
+        return owed ? 0 : 2;
+    }
+
+    private boolean isWithinLimits(Lane lane, Call call) {
+        return lane.method.hasRoom() && limits.allow(lane, call);
+    }
+
     private boolean mayStart(Lane lane, Call call, long now) {
-        return lane.method.hasRoom()
-                && limits.allow(lane, call)
-                && reserve.allows(lane, threads - running, threads, now);
+        Lane due = heldBack;
+        return isWithinLimits(lane, call)
+                && reserve.allows(lane, threads - running, threads, now)
+                && (due == null
+                        || due.waiting == 0
+                        || !goesBefore(due, lane)
+                        || !reserve.givesWay(lane, due, threads, now));
     }
 
     private void start(Call call, long now) {

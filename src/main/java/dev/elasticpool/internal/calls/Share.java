@@ -15,6 +15,9 @@ class Share {
     /** The calls that hold a thread. */
     int running;
 
+    /** How many of its lanes hold a thread. Kept for callers and methods. */
+    int busyLanes;
+
     int waiting;
     long waitingBytes;
 

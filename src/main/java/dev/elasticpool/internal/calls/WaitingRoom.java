@@ -22,6 +22,7 @@ final class WaitingRoom {
     private final NavigableSet<Call> byExpiry = new TreeSet<>((a, b) ->
             a.expiresAt == b.expiresAt ? Long.compare(a.sequence, b.sequence) : Long.signum(a.expiresAt - b.expiresAt));
 
+    private long sheddableBytes;
     private long arrivals;
 
     WaitingRoom(Lanes lanes) {
@@ -35,6 +36,7 @@ final class WaitingRoom {
         bytes += call.bytes;
         if (call.sheddable) {
             byExpiry.add(call);
+            sheddableBytes += call.bytes;
         }
     }
 
@@ -44,6 +46,7 @@ final class WaitingRoom {
         bytes -= call.bytes;
         if (call.sheddable) {
             byExpiry.remove(call);
+            sheddableBytes -= call.bytes;
         }
     }
 
@@ -65,19 +68,21 @@ final class WaitingRoom {
         return all;
     }
 
-    /** One call always has the bytes that it needs, however large it is. */
+    /** One call always has the bytes that it needs, however large it is. One that comes back was accepted before. */
     boolean hasRoomFor(Call call) {
-        return calls < mostCalls && (calls == 0 || bytes + call.bytes <= mostBytes);
+        return call.state == Call.State.RETURNED
+                || (calls < mostCalls && (calls == 0 || bytes + call.bytes <= mostBytes));
     }
 
     /** Whether the last of the room is kept from a call, since nothing could take it back for a quieter lane. */
     boolean isKeptFrom(Call call) {
-        if (call.sheddable || !lanes.shared) {
+        if (call.sheddable || !lanes.shared || call.state == Call.State.RETURNED) {
             return false;
         }
         Lane lane = call.lane();
-        int places = mostCalls - calls;
-        long freeBytes = mostBytes - bytes - call.bytes;
+        // What sheddable calls hold can be taken back, so it counts as free.
+        int places = mostCalls - (calls - byExpiry.size());
+        long freeBytes = mostBytes - (bytes - sheddableBytes) - call.bytes;
         return (places <= Math.max(1, mostCalls / KEPT_PART) && lane.waiting >= places)
                 || (freeBytes <= mostBytes / KEPT_PART && lane.waiting > 0 && lane.waitingBytes >= freeBytes);
     }
@@ -85,11 +90,15 @@ final class WaitingRoom {
     /** The call that gives way to a newcomer, or null if the newcomer is the one to. */
     @Nullable
     Call victimFor(Call newcomer) {
+        if (isKeptFrom(newcomer)) {
+            return null;
+        }
         boolean byBytes = calls < mostCalls;
         Level own = lanes.level(newcomer.priority);
         Level normal = lanes.level(Priority.NORMAL);
         // Normal calls keep a tenth of the room from critical ones, as they do of the threads.
         boolean normalIsShort = byBytes ? normal.waitingBytes * 10 < mostBytes : normal.waiting * 10L < mostCalls;
+        boolean normalCanSpare = byBytes ? !normalIsShort : (normal.waiting - 1) * 10L >= mostCalls;
         boolean lower = true;
         for (int i = lanes.levels.length - 1; i >= 0; i--) {
             Level level = lanes.levels[i];
@@ -97,7 +106,7 @@ final class WaitingRoom {
             Lane lane = heaviest(level, byBytes);
             boolean yields = level == own
                     ? lane != null && outweighs(lane, newcomer, byBytes)
-                    : lower ? level != normal || !normalIsShort : own == normal && normalIsShort;
+                    : lower ? level != normal || normalCanSpare : own == normal && normalIsShort;
             if (lane != null && yields) {
                 Call victim = lane.waitingCalls.last;
                 while (victim != null && !victim.sheddable) {
