@@ -68,9 +68,12 @@ public final class PoolMetrics implements MetricsSampler {
         if (collector == null || !collector.isCollectEnabled()) {
             return;
         }
-        PoolMetrics metrics = beans.getBean(pool.id, PoolMetrics.class);
-        // Asked for a name that it lacks, Dubbo returns the only bean of the type.
-        if (metrics == null || !metrics.pool.id.equals(pool.id)) {
+        // Asked for a name that it lacks, Dubbo returns the only bean of the type, or throws if there are more.
+        PoolMetrics metrics = beans.getBeansOfType(PoolMetrics.class).stream()
+                .filter(known -> known.pool.id.equals(pool.id))
+                .findFirst()
+                .orElse(null);
+        if (metrics == null) {
             metrics = new PoolMetrics(collector, pool);
             beans.registerBean(pool.id, metrics);
             collector.addSampler(metrics);
