@@ -20,10 +20,14 @@ public final class TripleCancellation {
     private static final ClassValue<Optional<Field>> CHANNEL = new ClassValue<Optional<Field>>() {
         @Override
         protected Optional<Field> computeValue(Class<?> type) {
-            return Arrays.stream(type.getDeclaredFields())
-                    .filter(field -> field.getType().getSimpleName().endsWith("Channel"))
-                    .peek(field -> field.setAccessible(true))
-                    .findFirst();
+            Class<?> parent = type.getSuperclass();
+            Optional<Field> inherited = parent == null ? Optional.empty() : get(parent);
+            return inherited.isPresent()
+                    ? inherited
+                    : Arrays.stream(type.getDeclaredFields())
+                            .filter(field -> field.getType().getSimpleName().endsWith("Channel"))
+                            .peek(field -> field.setAccessible(true))
+                            .findFirst();
         }
     };
 
