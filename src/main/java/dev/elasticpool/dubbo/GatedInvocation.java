@@ -162,6 +162,9 @@ final class GatedInvocation extends GatedCall {
             Result result = filters.invoke(call);
             CompletableFuture<AppResponse> response = responseOf(result);
             pending = response.isDone() ? null : response;
+            if (pending != null && timeoutNanos == 0) {
+                timeoutNanos = CallerTimeout.of(call); // For how long the future counts against caps.
+            }
             return result;
         } finally {
             gate.release(this, pending != null);

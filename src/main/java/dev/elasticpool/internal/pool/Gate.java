@@ -8,7 +8,9 @@ import dev.elasticpool.internal.calls.Cap;
 import dev.elasticpool.internal.calls.MethodShare;
 import dev.elasticpool.internal.calls.Scheduler;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongConsumer;
@@ -30,6 +32,8 @@ public final class Gate {
      *    count of its own in the load.
      * 4. While any call is parked, the supervisor ticks: the parker writes its count and then reads the flag, and the
      *    supervisor clears the flag and then reads the count.
+     * 5. A plain task that has left the scheduler to be run is in the set of due tasks, until its worker or stop()
+     *    takes it out. So it is run or handed back, even if the engine stops while it is being handed over.
      */
 
     /** Threads beyond the limit, which decode and answer calls while every handler is stuck. */
@@ -54,6 +58,7 @@ public final class Gate {
     private final Engine engine;
     private final Scheduler scheduler;
     private final MethodShare plainTasks = new MethodShare("(tasks)", new Cap());
+    private final Set<GatedTask> dueTasks = new LinkedHashSet<>();
     private final AtomicInteger parked = new AtomicInteger();
     private final AtomicInteger blocked = new AtomicInteger();
 
@@ -100,7 +105,7 @@ public final class Gate {
             }
             on = wanted;
             everOn = true;
-            decided = scheduler.takeDecided();
+            decided = takeDecided();
         }
         engine.followLimit();
         pool.nudgeSupervisor();
@@ -129,7 +134,7 @@ public final class Gate {
         List<Call> decided;
         synchronized (this) {
             started = bounded().tryStart(call, now);
-            decided = scheduler.takeDecided();
+            decided = takeDecided();
         }
         handOver(decided);
         return started;
@@ -140,14 +145,56 @@ public final class Gate {
         if (parked.getAndIncrement() == 0) {
             engine.hold();
         }
-        decide(now -> {
-            scheduler.offer(call, now);
-            call.arrivedAs = call.state();
-        });
+        try {
+            decide(now -> {
+                boolean first = call.state() == Call.State.NEW;
+                if (!first) {
+                    dueTasks.remove(call);
+                }
+                scheduler.offer(call, now);
+                if (first) {
+                    call.arrivedAs = call.state();
+                }
+            });
+        } catch (RuntimeException | Error failure) {
+            if (call.state() == Call.State.NEW) {
+                unpark(); // The scheduler never took it, so nobody will hand it over.
+            }
+            throw failure;
+        }
         if (!ticking && parked.get() > 0) {
             ticking = true;
             pool.nudgeSupervisor();
         }
+    }
+
+    private void unpark() {
+        if (parked.decrementAndGet() == 0) {
+            engine.letGo();
+        }
+    }
+
+    /** Runs a call that was handed over, on the worker that has taken it from the engine. */
+    void run(GatedCall call, CurrentTask task) {
+        if (on && call.state() == Call.State.RETURNED) {
+            // Switched on again. Without a slot it would pass the limit, and could hang on a spare thread.
+            task.markParked();
+            park(call);
+        } else if (call instanceof GatedTask && !claim((GatedTask) call)) {
+            task.markParked(); // stop() has handed it back.
+            release(call, false);
+        } else {
+            try {
+                call.run();
+            } catch (RuntimeException | Error failure) {
+                abandon(call);
+                throw failure;
+            }
+        }
+    }
+
+    private synchronized boolean claim(GatedTask task) {
+        return dueTasks.remove(task);
     }
 
     /** Parks a call that must keep its thread, until it completes {@code outcome}. False if too many do so already. */
@@ -198,9 +245,20 @@ public final class Gate {
         synchronized (this) {
             bounded();
             step.accept(now);
-            decided = scheduler.takeDecided();
+            decided = takeDecided();
         }
         handOver(decided);
+    }
+
+    private List<Call> takeDecided() {
+        List<Call> decided = scheduler.takeDecided();
+        for (int i = 0; i < decided.size(); i++) {
+            Call call = decided.get(i);
+            if (call instanceof GatedTask && ((GatedTask) call).isDue()) {
+                dueTasks.add((GatedTask) call);
+            }
+        }
+        return decided;
     }
 
     private Scheduler bounded() {
@@ -221,17 +279,22 @@ public final class Gate {
                 if (call.decided() && !engine.submitOwed(call)) {
                     abandon(call);
                 }
+            } catch (Throwable failure) {
+                abandon(call); // The calls after it must still get their outcome.
+                pool.logFailure("could not resume a call", failure);
             } finally {
-                if (parked.decrementAndGet() == 0) {
-                    engine.letGo();
-                }
+                unpark();
             }
         }
     }
 
     private void abandon(GatedCall call) {
-        release(call, false);
-        call.abandon();
+        try {
+            release(call, false);
+            call.abandon();
+        } catch (Throwable failure) {
+            pool.logFailure("could not fail a call", failure);
+        }
     }
 
     // Time, and stopping
@@ -245,6 +308,7 @@ public final class Gate {
             }
             ticking = true;
         }
+        decide(scheduler::tick); // First, so that calls expire even if asking about their callers fails.
         long now = pool.now();
         if (now - cancellationsAt >= CANCELLATION_NANOS) {
             cancellationsAt = now;
@@ -254,7 +318,6 @@ public final class Gate {
                 }
             }
         }
-        decide(scheduler::tick);
         return TICK_NANOS;
     }
 
@@ -264,7 +327,7 @@ public final class Gate {
         List<Call> decided;
         synchronized (this) {
             removed = scheduler.remove(call, outcome);
-            decided = scheduler.takeDecided();
+            decided = takeDecided();
         }
         handOver(decided);
         return removed;
@@ -274,17 +337,16 @@ public final class Gate {
     List<Runnable> stop() {
         engine.shutdown();
         List<Call> withdrawn;
+        List<Runnable> tasks = new ArrayList<>();
         synchronized (this) {
             stopped = true;
+            dueTasks.forEach(due -> tasks.add(due.task));
+            dueTasks.clear();
             scheduler.close(Call.State.WITHDRAWN);
             withdrawn = scheduler.takeDecided();
         }
-        List<Runnable> tasks = new ArrayList<>();
         for (Runnable queued : engine.stop()) {
-            if (queued instanceof GatedTask) {
-                release((GatedTask) queued, false);
-                tasks.add(((GatedTask) queued).task);
-            } else if (queued instanceof GatedCall) {
+            if (queued instanceof GatedCall) {
                 abandon((GatedCall) queued);
             } else {
                 tasks.add(queued);

@@ -25,7 +25,7 @@ public abstract class GatedCall extends Call implements Runnable {
     /** Told once of the outcome, on any thread, so it must be quick. Returns whether a worker is to run this. */
     protected abstract boolean decided();
 
-    /** Called in place of {@link #run} when the pool has been stopped. */
+    /** Called in place of {@link #run} when the pool has been stopped, and after one that threw. */
     protected abstract void abandon();
 
     /** Whether its caller is known to have gone, so that it may be dropped. It must be quick. */

@@ -15,10 +15,14 @@ final class GatedTask extends GatedCall {
         this.task = task;
     }
 
-    /** Whoever refused or withdrew the task has handed it back. */
+    /** Whether it is to be run. Whoever refused or withdrew the task has handed it back. */
+    boolean isDue() {
+        return state() == State.RUNNING || state() == State.RETURNED;
+    }
+
     @Override
     protected boolean decided() {
-        return state() == State.RUNNING || state() == State.RETURNED;
+        return isDue();
     }
 
     @Override
@@ -34,13 +38,7 @@ final class GatedTask extends GatedCall {
         }
     }
 
-    /** It got its turn as the pool was stopped, too late to be handed back. */
+    /** It has nobody to tell: {@link Gate#stop} hands it back. */
     @Override
-    protected void abandon() {
-        try {
-            task.run();
-        } catch (Throwable failure) {
-            gate.pool.logFailure("ran a task that failed", failure);
-        }
-    }
+    protected void abandon() {}
 }

@@ -155,6 +155,7 @@ public final class Pool {
         }
         if (gated && !transports) {
             Refusal refusal = gate.admit(task);
+            supervisor.taskAdmitted();
             return refusal == null ? null : new Refused(refusal, load());
         }
         while (true) {
@@ -359,7 +360,11 @@ public final class Pool {
             long start = platform.nanoTime();
             current.started(start);
             try {
-                task.run();
+                if (task instanceof GatedCall) {
+                    gate.run((GatedCall) task, current);
+                } else {
+                    task.run();
+                }
             } catch (Throwable failure) {
                 logFailure("ran a task that failed", failure);
             }
