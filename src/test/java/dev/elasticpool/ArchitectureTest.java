@@ -57,7 +57,8 @@ class ArchitectureTest {
         noClasses()
                 .should()
                 .dependOnClassesThat()
-                .resideOutsideOfPackages("java..", "dev.elasticpool..", "org.apache.dubbo..", "org.jspecify..", "")
+                .resideOutsideOfPackages(
+                        "java..", "javax.management..", "dev.elasticpool..", "org.apache.dubbo..", "org.jspecify..", "")
                 .check(PRODUCT);
     }
 

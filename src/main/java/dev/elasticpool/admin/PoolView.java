@@ -1,53 +1,74 @@
 package dev.elasticpool.admin;
 
 import dev.elasticpool.dubbo.ManagedPool;
+import dev.elasticpool.dubbo.PoolSnapshot;
+import dev.elasticpool.dubbo.SettingsView;
 import dev.elasticpool.dubbo.StackReport;
 import dev.elasticpool.executor.PoolStatistics;
 import dev.elasticpool.internal.UserText;
 import dev.elasticpool.internal.pool.PoolSpec;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.DoubleFunction;
+import java.util.function.DoubleToLongFunction;
 
 /** What the {@code threadpool} command shows of a pool, as plain maps for JSON and as a table for people. */
 final class PoolView {
     private PoolView() {}
 
-    static Map<String, Object> figures(ManagedPool pool) {
-        PoolStatistics now = pool.executor.getStatistics();
+    static Map<String, Object> figures(ManagedPool pool, PoolSnapshot snapshot) {
+        PoolStatistics now = snapshot.statistics;
+        SettingsView settings = pool.view();
         Map<String, Object> figures = new LinkedHashMap<>();
         figures.put("pool", pool.id);
         figures.put("kind", pool.kind().label());
-        figures.put("settings", pool.describe());
+        figures.put("settings", settings.values);
+        figures.put("methodSettings", settings.ofMethods);
+        figures.put("sources", settings.sources);
         figures.put("threads", now.threads());
         figures.put("running", now.running());
         figures.put("queued", now.queued());
+        figures.put("oldestRunningMs", millis(snapshot.oldestRunningNanos));
+        figures.put("oldestWaitingMs", millis(snapshot.oldestWaitingNanos));
         figures.put("refused", now.refused());
         figures.put("shed", now.shed());
-        figures.put("queueWaitMs", percentiles(now::queueWait));
-        figures.put("runTimeMs", percentiles(now::runTime));
+        figures.put("queueWaitMs", percentiles(percent -> now.queueWait(percent).toNanos()));
+        figures.put("runTimeMs", percentiles(percent -> now.runTime(percent).toNanos()));
         figures.put("limit", now.limit());
         figures.put("limitReason", now.limitReason());
         return figures;
     }
 
-    private static Map<String, Double> percentiles(DoubleFunction<Duration> source) {
+    static Map<String, Double> percentiles(DoubleToLongFunction nanos) {
         Map<String, Double> millis = new LinkedHashMap<>();
         for (int percentile : new int[] {50, 90, 99}) {
-            millis.put(
-                    "p" + percentile,
-                    Math.round((double) source.apply(percentile).toNanos() / 1e3) / 1e3);
+            millis.put("p" + percentile, millis(nanos.applyAsLong(percentile)));
         }
         return millis;
+    }
+
+    static double millis(long nanos) {
+        return Math.round((double) nanos / 1e3) / 1e3;
+    }
+
+    static String changes(List<String> changes) {
+        return changes.isEmpty() ? "Nothing changed." : "Changed: " + String.join(", ", changes);
     }
 
     /** One block for each pool, with a row for each figure, so that it fits a narrow terminal. */
     static String table(ManagedPool pool) {
         Map<String, String> rows = new LinkedHashMap<>();
-        figures(pool).forEach((name, value) -> rows.put(name, cell(value)));
+        figures(pool, pool.snapshot()).forEach((name, value) -> {
+            if (name.equals("sources")) {
+                ((Map<?, ?>) value)
+                        .forEach((key, source) ->
+                                rows.merge("set by " + source, key.toString(), (a, b) -> a + ", " + b));
+            } else {
+                rows.put(name, cell(value));
+            }
+        });
+        rows.remove("methodSettings", "");
         int nameWidth = rows.keySet().stream().mapToInt(String::length).max().orElse(1);
         int valueWidth = rows.values().stream().mapToInt(String::length).max().orElse(1);
         String format = "| %-" + nameWidth + "s | %-" + valueWidth + "s |\n";
@@ -70,6 +91,8 @@ final class PoolView {
             Map<String, Object> entry = new LinkedHashMap<>();
             entry.put("count", group.threads.size());
             entry.put("method", group.method);
+            entry.put("serviceMethod", group.serviceMethod);
+            entry.put("ownMethod", group.ownMethod);
             entry.put("threads", group.threads);
             entry.put("frames", group.frames);
             groups.add(entry);

@@ -4,7 +4,6 @@ import dev.elasticpool.dubbo.ManagedPool;
 import dev.elasticpool.dubbo.PoolRegistry;
 import dev.elasticpool.dubbo.StackReport;
 import dev.elasticpool.internal.UserText;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,15 +22,23 @@ import org.jspecify.annotations.Nullable;
 @Cmd(
         name = "threadpool",
         summary = "Show or change the elastic thread pools",
-        example = {"threadpool", "threadpool set 20880 threads=300", "threadpool reset 20880", "threadpool stacks"},
+        example = {
+            "threadpool",
+            "threadpool calls",
+            "threadpool set 20880 threads=300",
+            "threadpool reset 20880",
+            "threadpool stacks"
+        },
         requiredPermissionLevel = PermissionLevel.PROTECTED)
 public final class ThreadPoolCommand implements BaseCommand {
     private static final String USAGE = "Usage:\n"
             + "  threadpool                        show each pool\n"
+            + "  threadpool calls [POOL]           show each method and caller, worst first\n"
             + "  threadpool set POOL KEY=VALUE...  change settings, all or none\n"
             + "  threadpool reset POOL             return to the configuration and its rules\n"
             + "  threadpool stacks [POOL]          show what the workers are doing\n"
-            + "POOL is a port, \"consumer\", or a service that has a pool of its own.\n";
+            + "POOL is a port, \"consumer\", or a service that has a pool of its own.\n"
+            + "For one method, KEY is [SERVICE.]METHOD.max-running or [SERVICE.]METHOD.call-priority.\n";
 
     @Override
     public boolean logResult() {
@@ -45,7 +52,7 @@ public final class ThreadPoolCommand implements BaseCommand {
                 && !DefaultAnonymousAccessPermissionChecker.INSTANCE.access(context, PermissionLevel.PROTECTED)) {
             return error(context, 403, "Permission denied: threadpool needs a local or whitelisted caller", "");
         }
-        List<String> words = words(args);
+        List<String> words = CommandWords.of(args == null ? "" : String.join(" ", args));
         try {
             String reply = run(context.isHttp(), words);
             return context.isHttp() ? reply : reply.replace("\n", "\r\n");
@@ -54,32 +61,29 @@ public final class ThreadPoolCommand implements BaseCommand {
         }
     }
 
-    /** Splits afresh, since people put spaces around an equals sign, and several words into one HTTP parameter. */
-    private static List<String> words(String @Nullable [] args) {
-        String line = UserText.trim(args == null ? "" : String.join(" ", args));
-        return line.isEmpty()
-                ? Collections.emptyList()
-                : Arrays.asList(
-                        line.replaceAll("[\\s\\p{Z}]*=[\\s\\p{Z}]*", "=").split("[\\s\\p{Z}]+"));
-    }
-
     private static String run(boolean json, List<String> words) {
         if (words.isEmpty()) {
-            return show(json, PoolRegistry.allPools(), PoolView::figures, PoolView::table);
+            return show(
+                    json, PoolRegistry.allPools(), pool -> PoolView.figures(pool, pool.snapshot()), PoolView::table);
         }
         String verb = UserText.keyword(words.get(0));
+        if (verb.equals("calls") && words.size() <= 2) {
+            return show(json, chosen(words), CallsView::figures, CallsTable::of);
+        }
         if (verb.equals("stacks") && words.size() <= 2) {
-            List<ManagedPool> pools =
-                    words.size() == 1 ? PoolRegistry.allPools() : Collections.singletonList(find(words.get(1)));
-            return show(json, pools, PoolView::stacks, pool -> new StackReport(pool.pool).text());
+            return show(json, chosen(words), PoolView::stacks, pool -> new StackReport(pool.pool).text());
         }
         if (verb.equals("set") && words.size() > 2) {
-            return changed(json, find(words.get(1)).command(pairs(words.subList(2, words.size()))));
+            return changed(json, find(words.get(1)).command(CommandWords.pairs(words.subList(2, words.size()))));
         }
         if (verb.equals("reset") && words.size() == 2) {
             return changed(json, find(words.get(1)).reset());
         }
         throw new IllegalArgumentException("Wrong arguments: " + UserText.printable(String.join(" ", words)));
+    }
+
+    private static List<ManagedPool> chosen(List<String> words) {
+        return words.size() == 1 ? PoolRegistry.allPools() : Collections.singletonList(find(words.get(1)));
     }
 
     private static ManagedPool find(String id) {
@@ -92,20 +96,6 @@ public final class ThreadPoolCommand implements BaseCommand {
                     + all.stream().map(pool -> pool.id).collect(Collectors.joining(", ")));
         }
         return found.get(0);
-    }
-
-    private static Map<String, String> pairs(List<String> words) {
-        Map<String, String> values = new LinkedHashMap<>();
-        for (String word : words) {
-            int equals = word.indexOf('=');
-            if (equals < 1) {
-                throw new IllegalArgumentException("Not KEY=VALUE: " + UserText.printable(word));
-            }
-            if (values.put(UserText.keyword(word.substring(0, equals)), word.substring(equals + 1)) != null) {
-                throw new IllegalArgumentException("A key is given twice: " + UserText.printable(word));
-            }
-        }
-        return values;
     }
 
     private static String show(
@@ -126,7 +116,7 @@ public final class ThreadPoolCommand implements BaseCommand {
         if (json) {
             return JsonUtils.toJson(Collections.singletonMap("changed", changes));
         }
-        return changes.isEmpty() ? "Nothing changed.\n" : "Changed: " + String.join(", ", changes) + "\n";
+        return PoolView.changes(changes) + "\n";
     }
 
     private static String error(CommandContext context, int httpCode, String problem, String usage) {

@@ -1,2 +1,2 @@
-/** Internal. What people look at and type: the command and the metrics. */
+/** Internal. What people look at and type: the command, the metrics and the MBeans. */
 package dev.elasticpool.admin;

@@ -33,10 +33,11 @@ public final class CallErrors {
     CallErrors(Pool pool, RefusalLog refusals) {
         this.refusals = refusals;
         this.pool = pool;
-        reporter = new EventReporter(
-                pool.name(),
-                count -> LOG.warn("Pool " + pool.name() + ": " + count
-                        + " calls shed since the last report. The latest: " + lastMessage));
+        reporter = new EventReporter(pool.name(), count -> {
+            String holders = refusals.noteOverload(count, 0);
+            LOG.warn("Pool " + pool.name() + ": " + count + " calls shed since the last report. The latest: "
+                    + lastMessage + " " + holders);
+        });
         pool.onTermination(reporter::flush);
     }
 

@@ -7,21 +7,28 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongConsumer;
 
 /**
- * Counts events, and reports them at most once a second from a thread of its own, so that a slow log never holds up an
+ * Counts events, and reports them at most once an interval from a thread of its own, so that a slow log never holds up an
  * I/O thread or a worker. Every event is in exactly one report. The thread lives only while events keep coming.
  */
 final class EventReporter {
-    private static final long INTERVAL_SECONDS = 1;
-
     private final String threadName;
+    private final long intervalSeconds;
     private final LongConsumer report;
+    private final Runnable onQuiet;
     private final LongAdder events = new LongAdder();
     private final AtomicBoolean active = new AtomicBoolean();
     private final Semaphore hurry = new Semaphore(0);
     private volatile long reported;
 
-    /** {@code report} gets the number of events since it was last called. */
+    /** {@code report} gets the number of events since it was last called, at most once a second. */
     EventReporter(String poolName, LongConsumer report) {
+        this(poolName, 1, report, () -> {});
+    }
+
+    /** {@code onQuiet} runs once an interval has passed with no event. */
+    EventReporter(String poolName, long intervalSeconds, LongConsumer report, Runnable onQuiet) {
+        this.intervalSeconds = intervalSeconds;
+        this.onQuiet = onQuiet;
         this.threadName = poolName + "-reporter";
         this.report = report;
     }
@@ -57,9 +64,10 @@ final class EventReporter {
                     try {
                         report.accept(fresh);
                     } finally {
-                        hurry.tryAcquire(INTERVAL_SECONDS, TimeUnit.SECONDS);
+                        hurry.tryAcquire(intervalSeconds, TimeUnit.SECONDS);
                     }
                 }
+                onQuiet.run();
             } catch (InterruptedException stop) {
                 return;
             } finally {

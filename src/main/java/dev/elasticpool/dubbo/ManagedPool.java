@@ -15,14 +15,14 @@ import dev.elasticpool.settings.Settings;
 import dev.elasticpool.settings.Source;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.dubbo.common.logger.Logger;
@@ -110,36 +110,21 @@ public final class ManagedPool {
         return refusals.total();
     }
 
-    /** The settings that have an effect, as text. A key on which the services differ is "some". */
-    public Map<String, String> describe() {
-        return describe(
-                settings,
-                services.values().stream().map(ManagedService::settings).collect(Collectors.toList()));
+    public SettingsView view() {
+        Map<String, Settings> ofServices = new TreeMap<>();
+        services.values().forEach(service -> ofServices.put(service.name(), service.settings()));
+        return new SettingsView(settings, ofServices);
     }
 
-    private Map<String, String> describe(Settings port, List<Settings> ofServices) {
-        Map<String, String> shown = new LinkedHashMap<>();
-        for (Key<?> key : Keys.all()) {
-            List<Setting<?>> values = (key.scope == Key.Scope.PORT || ofServices.isEmpty()
-                            ? Stream.of(port)
-                            : ofServices.stream())
-                    .map(each -> each.setting(key, ""))
-                    .distinct()
-                    .collect(Collectors.toList());
-            Setting<?> byDefault = Settings.resolve(kind()).setting(key, "");
-            boolean dull = key.is(Key.Trait.RARE) && values.stream().allMatch(byDefault::equals);
-            if (port.hasEffect(key) && !dull && key != Keys.THREAD_NAME) {
-                shown.put(key.name, values.size() == 1 ? values.get(0).text() : "some");
-            }
-        }
-        return shown;
+    private static String describe(Settings port, Settings service) {
+        return UserText.pairs(new SettingsView(port, Collections.singletonMap("", service)).values);
     }
 
     void logStart(Layer firstService) {
         Settings service = Settings.resolve(kind(), firstService);
         Settings port = resolve(configured, ruled, byHand, ManagedService.sheds(service));
         LOG.info("Elastic pool " + id + " started: kind=" + kind().label() + ", "
-                + UserText.pairs(describe(port, Collections.singletonList(service)))
+                + describe(port, service)
                 + ", threadname=" + pool.name()
                 + (pool.spec().threads == PoolSpec.UNLIMITED
                         ? ". threads is unlimited: nothing queues, and a stuck handler can use up the system's threads"
@@ -189,7 +174,7 @@ public final class ManagedPool {
                     + UserText.printable(export.poolName()) + (sameKind && !wanted.isEmpty() ? ", " + wanted : "")
                     + ") are not in force. A port has one pool, set up by its first service. Elastic pool " + id
                     + " has kind=" + kind().label() + ", "
-                    + UserText.pairs(describe(settings, Collections.singletonList(service.settings()))));
+                    + describe(settings, service.settings()));
         }
         provisional = false;
     }
@@ -213,6 +198,7 @@ public final class ManagedPool {
         }
         Settings before = settings;
         Settings serviceBefore = service.settings();
+        service.byHand = service.byHand.withoutKeysAltered(service.rule, serviceRule);
         service.rule = serviceRule;
         refresh(service);
         List<String> changes = apply(configured, nextRuled, nextByHand);
@@ -260,12 +246,17 @@ public final class ManagedPool {
 
     /** Applies values as typed, or throws {@link IllegalArgumentException} and changes nothing. */
     public List<String> command(Map<String, String> typed) {
-        return changeByHand(Source.COMMAND, () -> {
+        return changeByHand(Source.COMMAND, methods -> {
             Layer values = Layer.EMPTY;
             for (Map.Entry<String, String> entry : typed.entrySet()) {
-                values = values.with(entry.getKey(), entry.getValue(), Source.COMMAND);
+                if (MethodChanges.covers(entry.getKey())) {
+                    methods.add(entry.getKey(), entry.getValue());
+                } else {
+                    values = values.with(entry.getKey(), entry.getValue(), Source.COMMAND);
+                }
             }
             values.settings().forEach(this::checkLive);
+            methods.checkEffect(resolve(configured, ruled, byHand.plus(values), sheds()));
             return byHand.plus(values);
         });
     }
@@ -281,22 +272,27 @@ public final class ManagedPool {
 
     /** Undoes what the command and the setters changed. */
     public List<String> reset() {
-        return changeByHand(Source.COMMAND, () -> Layer.EMPTY);
+        return changeByHand(Source.COMMAND, methods -> {
+            methods.reset();
+            return Layer.EMPTY;
+        });
     }
 
     void changeBySetter(Consumer<PoolSpec.Draft> edit) {
-        changeByHand(Source.SETTER, () -> {
+        changeByHand(Source.SETTER, methods -> {
             Layer now = Layer.of(pool.spec(), Source.SETTER);
             return byHand.plus(Layer.of(pool.spec().with(edit), Source.SETTER).filter(setting -> !now.has(setting)));
         });
     }
 
     /** A bad change is logged, and also thrown to whoever asked for it. */
-    private synchronized List<String> changeByHand(Source source, Supplier<Layer> nextByHand) {
+    private synchronized List<String> changeByHand(Source source, Function<MethodChanges, Layer> nextByHand) {
         try {
-            Map<String, String> before = describe();
-            List<String> changes = apply(configured, ruled, nextByHand.get());
-            Map<String, String> after = describe();
+            Map<String, String> before = view().values;
+            MethodChanges methods = new MethodChanges(services.values());
+            List<String> changes = apply(configured, ruled, nextByHand.apply(methods));
+            changes.addAll(methods.apply(this::refresh));
+            Map<String, String> after = view().values;
             for (Key<?> key : Keys.all()) {
                 String byDefault = settings.setting(key, "").text();
                 if (key.scope != Key.Scope.PORT && !Objects.equals(before.get(key.name), after.get(key.name))) {

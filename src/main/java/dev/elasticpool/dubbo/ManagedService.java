@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -43,6 +44,9 @@ public final class ManagedService {
 
     /** The rules' values for this service and its methods. Written under the pool's lock. */
     volatile Layer rule = Layer.EMPTY;
+
+    /** What the command has set for its methods. Written under the pool's lock. */
+    volatile Layer byHand = Layer.EMPTY;
 
     final Cap cap = new Cap();
 
@@ -85,7 +89,7 @@ public final class ManagedService {
     }
 
     private Settings resolve(Layer poolWide) {
-        return Settings.resolve(kind, configured.forService(), rule, poolWide.forService(), optOut);
+        return Settings.resolve(kind, configured.forService(), rule, poolWide.forService(), byHand, optOut);
     }
 
     /** Brings the values in force up to date, with what was set by hand for the whole pool. */
@@ -108,6 +112,14 @@ public final class ManagedService {
     /** The methods that have had a call. */
     Stream<ServiceMethod> calledMethods() {
         return methods.values().stream().distinct();
+    }
+
+    /** A method's name in its own case, if the service has it or, being generic, has had a call to it. */
+    Optional<String> spellingOf(String typed) {
+        return Stream.concat(
+                        overloads(typed).stream().map(Method::getName),
+                        calledMethods().map(method -> method.name).filter(typed::equalsIgnoreCase))
+                .findFirst();
     }
 
     boolean hasMethod(String name) {

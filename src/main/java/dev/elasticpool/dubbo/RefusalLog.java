@@ -28,6 +28,7 @@ final class RefusalLog {
     private final AtomicReference<@Nullable Throwable> listenerFailure = new AtomicReference<>();
     private volatile String lastMessage = "";
     private volatile @Nullable Pool pool;
+    private volatile @Nullable OverloadLog overloads;
 
     RefusalLog(String poolName, URL url, LongSupplier clock) {
         this.poolName = poolName;
@@ -38,6 +39,7 @@ final class RefusalLog {
 
     /** Names the pool whose workers are dumped. */
     void attach(Pool dumped) {
+        overloads = new OverloadLog(dumped);
         pool = dumped;
         dumped.onTermination(reporter::flush);
     }
@@ -69,8 +71,21 @@ final class RefusalLog {
         listenerFailure.set(failure);
     }
 
+    /** Adds the counts of a report to the pool's overload, and returns who holds the threads, in words. */
+    String noteOverload(long shed, long refused) {
+        Pool watched = pool;
+        OverloadLog log = overloads;
+        if (watched == null || log == null || watched.isTerminated()) {
+            return "";
+        }
+        String holders = Diagnosis.holders(watched);
+        log.add(shed, refused, holders);
+        return holders;
+    }
+
     private void report(long count) {
-        LOG.warn(lastMessage + " " + count + " refused since the last report.");
+        String holders = noteOverload(0, count);
+        LOG.warn(lastMessage + " " + count + " refused since the last report. " + holders);
         Throwable failure = listenerFailure.getAndSet(null);
         if (failure != null) {
             LOG.error("An exhaustion listener of pool " + poolName + " failed", failure);

@@ -1,13 +1,17 @@
 package dev.elasticpool.dubbo;
 
 import dev.elasticpool.internal.UserText;
+import dev.elasticpool.internal.pool.Activity;
 import dev.elasticpool.internal.pool.Pool;
+import java.util.AbstractMap.SimpleImmutableEntry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -19,6 +23,14 @@ import java.util.stream.Collectors;
 public final class StackReport {
     private static final Pattern JDK_CLASS = Pattern.compile("(java|javax|jdk|sun|com\\.sun)\\..*");
 
+    /** Dubbo, this plugin, and libraries that an application's own code is unlikely to share a package with. */
+    private static final Pattern LIBRARY_CLASS = Pattern.compile(JDK_CLASS.pattern()
+            + "|(org\\.apache\\.(?!dubbo\\.(samples|demo))|dev\\.elasticpool\\.(dubbo|internal|spi)"
+            + "|org\\.springframework|io\\.netty|com\\.(google|mysql|zaxxer|alibaba\\.(druid|fastjson|csp))).*");
+
+    /** The first two parts of a class's name, which an application's classes share. */
+    private static final Pattern ROOT_PACKAGE = Pattern.compile("^([^.]+\\.[^.]+\\.).*");
+
     private final String poolName;
     private final List<Group> groups = new ArrayList<>();
     private final int busy;
@@ -28,30 +40,65 @@ public final class StackReport {
         /** The innermost method outside the JDK: the one that is waiting or working. */
         public final String method;
 
+        /** {@code SERVICE.METHOD}, or empty if the task is no call. */
+        public final String serviceMethod;
+
+        /** The innermost method of the application's own code, or {@link #method} if none can be told. */
+        public final String ownMethod;
+
         public final List<String> frames;
         public final List<String> threads;
 
-        Group(List<StackTraceElement> stack, List<String> threads) {
+        Group(String serviceMethod, List<StackTraceElement> stack, List<String> threads) {
             StackTraceElement top = stack.stream()
                     .filter(frame -> !JDK_CLASS.matcher(frame.getClassName()).matches())
                     .findFirst()
                     .orElse(stack.get(0));
-            this.method = UserText.printable(top.getClassName() + "." + top.getMethodName());
+            this.method = nameOf(top);
+            this.serviceMethod = serviceMethod;
+            this.ownMethod = nameOf(ownFrame(serviceMethod, stack).orElse(top));
             this.frames = stack.stream().map(UserText::printable).collect(Collectors.toList());
             this.threads = threads;
+        }
+
+        /** The handler's frame shows which packages are the application's, whatever libraries it uses. */
+        private static Optional<StackTraceElement> ownFrame(String serviceMethod, List<StackTraceElement> stack) {
+            List<StackTraceElement> candidates = stack.stream()
+                    .filter(frame ->
+                            !LIBRARY_CLASS.matcher(frame.getClassName()).matches())
+                    .collect(Collectors.toList());
+            String root = candidates.stream()
+                    .filter(frame -> serviceMethod.endsWith("." + frame.getMethodName()))
+                    .reduce((inner, outer) -> outer)
+                    .map(handler -> ROOT_PACKAGE.matcher(handler.getClassName()).replaceFirst("$1"))
+                    .orElse("");
+            return candidates.stream()
+                    .filter(frame -> frame.getClassName().startsWith(root))
+                    .findFirst();
+        }
+
+        private static String nameOf(StackTraceElement frame) {
+            return UserText.printable(frame.getClassName() + "." + frame.getMethodName());
         }
     }
 
     public StackReport(Pool pool) {
         poolName = pool.name();
-        Map<List<StackTraceElement>, List<String>> byStack = new LinkedHashMap<>();
+        Map<Thread, Supplier<String>> methods = Activity.methodsByWorker(pool);
+        Map<Map.Entry<String, List<StackTraceElement>>, List<String>> byStack = new LinkedHashMap<>();
         for (Thread worker : pool.busyThreads()) {
+            Supplier<String> method = methods.getOrDefault(worker, () -> "");
+            String before = method.get();
             List<StackTraceElement> stack = Arrays.asList(worker.getStackTrace());
             if (!stack.isEmpty()) {
-                byStack.computeIfAbsent(stack, key -> new ArrayList<>()).add(UserText.printable(worker.getName()));
+                // A worker that moved on to another call meanwhile is put down to neither.
+                byStack.computeIfAbsent(
+                                new SimpleImmutableEntry<>(before.equals(method.get()) ? before : "", stack),
+                                key -> new ArrayList<>())
+                        .add(UserText.printable(worker.getName()));
             }
         }
-        byStack.forEach((stack, threads) -> groups.add(new Group(stack, threads)));
+        byStack.forEach((key, threads) -> groups.add(new Group(key.getKey(), key.getValue(), threads)));
         groups.sort(Comparator.comparingInt(group -> -group.threads.size()));
         busy = groups.stream().mapToInt(group -> group.threads.size()).sum();
     }
@@ -75,6 +122,7 @@ public final class StackReport {
     }
 
     private String summary(Group group) {
-        return group.threads.size() + " of " + busy + " busy workers are in " + group.method;
+        return group.threads.size() + " of " + busy + " busy workers are in "
+                + (group.serviceMethod.isEmpty() ? "" : group.serviceMethod + ", at ") + group.ownMethod;
     }
 }

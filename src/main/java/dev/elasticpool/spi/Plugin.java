@@ -1,5 +1,6 @@
 package dev.elasticpool.spi;
 
+import dev.elasticpool.admin.PoolBean;
 import dev.elasticpool.admin.PoolMetrics;
 import dev.elasticpool.dubbo.ManagedPool;
 import dev.elasticpool.dubbo.PoolRegistry;
@@ -27,6 +28,7 @@ public final class Plugin {
     }
 
     private static void publish(ManagedPool pool, URL url) {
+        PoolBean.register(pool);
         if (DubboRelease.HAS_METRICS) {
             PoolMetrics.register(pool, url);
         }

@@ -51,8 +51,8 @@ class LiveChangesIT {
 
     private static void awaitSettings(Provider provider, String expected) {
         eventually()
-                .untilAsserted(() ->
-                        assertThat(UserText.pairs(managed(provider).describe())).contains(expected));
+                .untilAsserted(() -> assertThat(UserText.pairs(managed(provider).view().values))
+                        .contains(expected));
     }
 
     private static Provider withSecondService(Provider provider, Map<String, String> parameters) {
@@ -72,7 +72,7 @@ class LiveChangesIT {
     void aRuleChangesEverySettingUnderLoadAndDeletingItRestoresThem(String protocol) throws Exception {
         Provider provider =
                 cluster.provider(protocol, "adaptive-core").sized(20, 100).start();
-        Map<String, String> atStart = managed(provider).describe();
+        Map<String, String> atStart = managed(provider).view().values;
         List<String> registered = rules.registeredProviders();
         Work work = cluster.consumer();
         AtomicBoolean loading = new AtomicBoolean(true);
@@ -101,7 +101,7 @@ class LiveChangesIT {
                     .isEqualTo(registered);
 
             rules.delete(provider);
-            eventually().until(() -> managed(provider).describe().equals(atStart));
+            eventually().until(() -> managed(provider).view().values.equals(atStart));
             eventually().until(() -> provider.pool().getStatistics().limit() == 20);
         } finally {
             loading.set(false);
@@ -291,7 +291,7 @@ class LiveChangesIT {
         rules.put(provider, "shed-late: true, threads: 30");
         awaitSettings(provider, "shed-late=some");
         managed(provider).command(Map.of("shed-late", "true"));
-        assertThat(managed(provider).describe()).containsEntry("shed-late", "some");
+        assertThat(managed(provider).view().values).containsEntry("shed-late", "some");
     }
 
     @Test

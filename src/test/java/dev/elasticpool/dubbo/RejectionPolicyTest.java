@@ -163,6 +163,23 @@ class RejectionPolicyTest {
     }
 
     @Test
+    void anOverloadHasOneLineAtItsStartAndOneAtItsEnd() throws Exception {
+        saturate(0, "false", folder);
+        for (int report = 1; report <= 2; report++) {
+            submitFromThreads(1, 4);
+            await().until(() -> loggedRefusals() == refusals.total());
+        }
+        gate.release(10);
+        pool.shutdown(); // Cuts short the wait for a quiet time.
+
+        assertThat(log.awaitLine(NAME + ": the overload ended")).contains("0 calls were shed, 8 were refused");
+        assertThat(log.lines(NAME + ": an overload began"))
+                .singleElement()
+                .asString()
+                .contains("Busy threads: 10");
+    }
+
+    @Test
     void aSubmitAfterShutdownIsNoOverload() {
         saturate(0, "true", folder);
         ThreadPoolExhaustedListener listener = mock(ThreadPoolExhaustedListener.class);

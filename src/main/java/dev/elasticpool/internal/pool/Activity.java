@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Internal. Reads what a pool's workers, queue and lanes hold. It takes no lock, so its parts can be a call apart. */
 public final class Activity {
@@ -48,15 +49,15 @@ public final class Activity {
         oldestWaitingNanos = waiting;
     }
 
-    /** The name of the service method that each worker is in, for those that are in one. */
-    public static Map<Thread, String> methodsByWorker(Pool pool) {
-        Map<Thread, String> methods = new HashMap<>();
+    /** For each worker, a way to ask which service method it is in. The answer is empty if it is in none. */
+    public static Map<Thread, Supplier<String>> methodsByWorker(Pool pool) {
+        Map<Thread, Supplier<String>> methods = new HashMap<>();
         for (Worker worker : pool.engine.roster().workers()) {
-            CurrentTask task = worker.task;
-            MethodShare method = task == null || !worker.hasTask() ? null : task.method;
-            if (method != null) {
-                methods.put(worker.thread, method.name);
-            }
+            methods.put(worker.thread, () -> {
+                CurrentTask task = worker.task;
+                MethodShare method = task == null || !worker.hasTask() ? null : task.method;
+                return method == null ? "" : method.name;
+            });
         }
         return methods;
     }

@@ -1,0 +1,117 @@
+package dev.elasticpool.admin;
+
+import dev.elasticpool.dubbo.Diagnosis;
+import dev.elasticpool.dubbo.ManagedPool;
+import dev.elasticpool.dubbo.MethodFigures;
+import dev.elasticpool.dubbo.PoolSnapshot;
+import dev.elasticpool.internal.calls.CallFigures;
+import dev.elasticpool.internal.pool.PoolSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** {@code threadpool calls} for people: a line for each method, and under it a row for each of its callers. */
+final class CallsTable {
+    private static final int COLUMNS = 120;
+
+    /** With the next, it keeps one method's many callers from pushing the other methods off the screen. */
+    private static final int MOST_METHODS = 20;
+
+    private static final int MOST_CALLERS = 5;
+
+    private static final String NOT_KNOWN = "-";
+
+    /** No character below this takes two columns. Any other is taken to. */
+    private static final int FIRST_WIDE = 0x1100;
+
+    private final StringBuilder text = new StringBuilder();
+
+    private CallsTable() {}
+
+    static String of(ManagedPool pool) {
+        PoolSnapshot now = pool.snapshot();
+        CallsTable table = new CallsTable();
+        table.wrap("Pool " + pool.id + ": " + Diagnosis.of(now));
+        table.wrap(CallsView.missing(now));
+        List<MethodFigures> active =
+                now.methods.stream().filter(method -> method.all.isActive()).collect(Collectors.toList());
+        if (!active.isEmpty()) {
+            table.text.append('\n');
+            table.row((Object[])
+                    "running,oldest,waiting,oldest,served/s,shed/s,refused/s,wait p50,wait p99,run p50,run p99,caller"
+                            .split(",", -1));
+        }
+        active.stream().limit(MOST_METHODS).forEach(method -> table.method(method, now.fairShare));
+        table.more(active.size() - MOST_METHODS, "methods");
+        return table.text.toString();
+    }
+
+    private void method(MethodFigures method, boolean whole) {
+        String limit = method.limit == PoolSpec.UNLIMITED ? "no limit" : "limit " + method.limit;
+        wrap(method.name + " (" + limit + ": " + method.limitReason + ")");
+        List<Map.Entry<String, CallFigures>> active = method.callers.entrySet().stream()
+                .filter(caller -> caller.getValue().isActive())
+                .collect(Collectors.toList());
+        active.stream().limit(MOST_CALLERS).forEach(caller -> caller(caller.getKey(), caller.getValue(), whole));
+        more(active.size() - MOST_CALLERS, "callers");
+    }
+
+    private void caller(String name, CallFigures calls, boolean whole) {
+        row(
+                calls.running,
+                time(calls.oldestRunningNanos),
+                whole ? String.valueOf(calls.waiting) : NOT_KNOWN,
+                time(calls.oldestWaitingNanos),
+                whole ? Diagnosis.rate(calls.servedRate()) : NOT_KNOWN,
+                whole ? Diagnosis.rate(calls.shedRate()) : NOT_KNOWN,
+                whole ? Diagnosis.rate(calls.refusedRate()) : NOT_KNOWN,
+                time(calls.waitNanos(50)),
+                time(calls.waitNanos(99)),
+                time(calls.runNanos(50)),
+                time(calls.runNanos(99)),
+                name);
+    }
+
+    private static String time(long nanos) {
+        return nanos == 0 ? NOT_KNOWN : Diagnosis.duration(nanos);
+    }
+
+    private void more(int count, String what) {
+        if (count > 0) {
+            wrap("  and " + count + " more " + what + ", which the JSON has");
+        }
+    }
+
+    /** The caller comes last, so that no name can push a figure out of its column. */
+    private void row(Object... cells) {
+        String line = String.format("%7s %7s %7s %7s %8s %7s %9s %8s %8s %7s %7s  %s", cells);
+        boolean fits = fitting(line, COLUMNS) == line.length();
+        text.append(fits ? line : line.substring(0, fitting(line, COLUMNS - 3)) + "...")
+                .append('\n');
+    }
+
+    private void wrap(String words) {
+        String rest = words;
+        while (!rest.isEmpty()) {
+            int end = fitting(rest, COLUMNS);
+            int space = end == rest.length() ? -1 : rest.lastIndexOf(' ', end);
+            text.append(rest, 0, space > 0 ? space : end).append('\n');
+            rest = rest.substring(space > 0 ? space + 1 : end);
+        }
+    }
+
+    /** The length of the longest start of a line that fits. */
+    private static int fitting(String line, int columns) {
+        int end = 0;
+        int used = 0;
+        while (end < line.length()) {
+            int letter = line.codePointAt(end);
+            used += letter < FIRST_WIDE ? 1 : 2;
+            if (used > columns) {
+                break;
+            }
+            end += Character.charCount(letter);
+        }
+        return end;
+    }
+}

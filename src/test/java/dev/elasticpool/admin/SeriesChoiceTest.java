@@ -1,0 +1,24 @@
+package dev.elasticpool.admin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.elasticpool.internal.calls.CallFigures;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class SeriesChoiceTest {
+    private final SeriesChoice choice = new SeriesChoice(20);
+
+    private long added(String prefix, CallFigures figures) {
+        return IntStream.range(0, 1000)
+                .filter(i -> choice.adds(prefix + i, figures))
+                .count();
+    }
+
+    @Test
+    void calmNamesLeaveHalfThePlacesToThoseInTrouble() {
+        assertThat(added("calm", new CallFigures(1, 1000, 0, 0))).isEqualTo(10);
+        assertThat(added("waiting", new CallFigures(1, 1000, 5, 1000))).isEqualTo(10);
+        assertThat(added("waiting", new CallFigures(1, 1000, 5, 1000))).isZero();
+    }
+}

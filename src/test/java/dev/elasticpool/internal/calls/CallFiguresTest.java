@@ -1,0 +1,63 @@
+package dev.elasticpool.internal.calls;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import org.junit.jupiter.api.Test;
+
+/** The figures of a real scheduler's lanes, on a clock that the test moves. */
+class CallFiguresTest {
+    private final MethodShare method = new MethodShare("Service.method", new Cap());
+    private long now = -SECONDS.toNanos(7);
+    private final Scheduler scheduler = new Scheduler(now);
+
+    private Call offer(long timeoutMillis) {
+        Call call = new Call(method, "shop", Priority.NORMAL, now);
+        call.timeoutNanos = MILLISECONDS.toNanos(timeoutMillis);
+        call.sheddable = timeoutMillis > 0;
+        scheduler.offer(call, now);
+        return call;
+    }
+
+    private CallFigures figures() {
+        return scheduler.rows(now).get(0).figures;
+    }
+
+    @Test
+    void ratesAndPercentilesCoverTheRecentPastAndTotalsStay() {
+        scheduler.setBounds(1, 1, Long.MAX_VALUE);
+        for (int i = 0; i < 1230; i++) {
+            Call call = offer(0);
+            now += MILLISECONDS.toNanos(i < 100 ? 1 : 20);
+            scheduler.release(call, false, now);
+        }
+        assertThat(figures().servedRate()).isCloseTo(50, withinPercentage(2));
+        assertThat(figures().runNanos(1)).isCloseTo(MILLISECONDS.toNanos(20), withinPercentage(13));
+
+        now += SECONDS.toNanos(10);
+        assertThat(figures().isActive()).isFalse();
+        assertThat(figures().runNanos(99)).isZero();
+        assertThat(figures().served()).isEqualTo(1230);
+    }
+
+    @Test
+    void aStallShowsInAgesAndInCallsTurnedAway() {
+        scheduler.setBounds(1, 1, Long.MAX_VALUE);
+        offer(0);
+        now += SECONDS.toNanos(30);
+        offer(1000);
+        offer(1000);
+        now += MILLISECONDS.toNanos(100);
+        assertThat(figures().oldestRunningNanos).isEqualTo(MILLISECONDS.toNanos(30_100));
+        assertThat(figures().oldestWaitingNanos).isEqualTo(MILLISECONDS.toNanos(100));
+        assertThat(figures().refused()).isEqualTo(1);
+
+        now += MILLISECONDS.toNanos(900);
+        scheduler.tick(now);
+        assertThat(figures().shed()).isEqualTo(1);
+        assertThat(figures().shedRate()).isPositive();
+        assertThat(figures().waitNanos(50)).isCloseTo(SECONDS.toNanos(1), withinPercentage(13));
+    }
+}
