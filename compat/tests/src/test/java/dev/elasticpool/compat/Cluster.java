@@ -30,6 +30,11 @@ final class Cluster implements AutoCloseable {
     /** Below the ports that systems give to outgoing connections, so none is taken between the check and its use. */
     private static final AtomicInteger NEXT_PORT = new AtomicInteger(23_000);
 
+    /** A run claims this many ports by keeping the first of them open, so two runs on a machine never pick the same. */
+    private static final int BLOCK = 100;
+
+    private static final List<ServerSocket> CLAIMS = new ArrayList<>();
+
     private final Dubbo line;
     private final Jdk jdk;
     private final Path folder;
@@ -64,13 +69,19 @@ final class Cluster implements AutoCloseable {
         return new TestingServer(spec, true);
     }
 
-    static int freePort() {
+    static synchronized int freePort() {
         while (true) {
-            try (ServerSocket socket =
-                    new ServerSocket(NEXT_PORT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {
-                return socket.getLocalPort();
-            } catch (BindException e) {
-                // In use: try the next.
+            int port = NEXT_PORT.getAndIncrement();
+            boolean startsBlock = port % BLOCK == 0;
+            try {
+                ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
+                if (!startsBlock) {
+                    socket.close();
+                    return port;
+                }
+                CLAIMS.add(socket);
+            } catch (BindException inUse) {
+                NEXT_PORT.set(port + (startsBlock ? BLOCK : 1));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -2,9 +2,11 @@ package dev.elasticpool.compat;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.elasticpool.compat.apps.Crowd;
 import dev.elasticpool.compat.apps.EveryPoolProvider;
 import dev.elasticpool.compat.apps.Lifetime;
 import dev.elasticpool.compat.apps.MethodTimeoutConsumer;
+import dev.elasticpool.compat.apps.QuietMethod;
 import dev.elasticpool.compat.apps.SelfCaller;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("matrix")
 class OldReleasesIT {
     private static final String INERT = "dubbo-elastic-threadpool is inert";
+    private static final String FAIR_POOL = "threadpool=eager,threads=" + Crowd.THREADS + ",queues=100,shed-late=true";
 
     @ParameterizedTest(name = "Dubbo {0}")
     @ValueSource(strings = {"2.7.0", "2.7.3", "2.7.5", "2.7.6"})
@@ -39,10 +42,15 @@ class OldReleasesIT {
                     .doesNotContain(INERT, "Elastic pool");
 
             int port = Cluster.freePort();
-            assertThat(serve(cluster, port, "threadpool=eager", "elastic worker")
-                            .output())
+            boolean fair = !version.equals("2.7.7");
+            String[] more = fair ? new String[] {FAIR_POOL} : new String[0];
+            Child child = serve(cluster, port, "threadpool=eager", "elastic worker", more);
+            assertThat(child.output())
                     .contains("Elastic pool " + port + " started")
                     .doesNotContain(INERT);
+            if (fair) {
+                assertThat(child.lineWith(QuietMethod.PREFIX)).endsWith(QuietMethod.SERVED);
+            }
         }
     }
 
@@ -67,8 +75,12 @@ class OldReleasesIT {
         }
     }
 
-    private static Child serve(Cluster cluster, int port, String settings, String thread) throws Exception {
-        Child child = cluster.withPlugin(SelfCaller.class, List.of("-Dports=" + port, settings));
+    private static Child serve(Cluster cluster, int port, String settings, String thread, String... more)
+            throws Exception {
+        List<String> arguments =
+                new ArrayList<>(List.of(Cluster.portsArgument(List.of(port, Cluster.freePort())), settings));
+        arguments.addAll(List.of(more));
+        Child child = cluster.withPlugin(SelfCaller.class, arguments);
         List<String> log = child.succeed().lines().toList();
 
         assertThat(log)

@@ -3,6 +3,7 @@ package dev.elasticpool.compat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elasticpool.compat.apps.Crowd;
+import dev.elasticpool.compat.apps.QuietMethod;
 import dev.elasticpool.compat.apps.promise.OrdinaryServices;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,6 +70,11 @@ class PromiseIT {
                     .filteredOn(text -> text.startsWith(OrdinaryServices.OVERTAKERS))
                     .isNotEmpty()
                     .containsOnly(OrdinaryServices.OVERTAKERS + 0);
+        }
+        if (settings.contains("shed-late=true")) {
+            for (String protocol : parts.contains("triple") ? List.of("dubbo", "tri") : List.of("dubbo")) {
+                assertThat(child.lineWith(QuietMethod.PREFIX + protocol)).endsWith(QuietMethod.SERVED);
+            }
         }
         assertThat(log.lines()).noneMatch(text -> text.contains("ERROR dev.elasticpool"));
         return outcomes;

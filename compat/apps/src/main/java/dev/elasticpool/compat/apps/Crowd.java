@@ -3,6 +3,7 @@ package dev.elasticpool.compat.apps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -10,6 +11,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.IntFunction;
+import org.apache.dubbo.rpc.RpcContext;
 
 /** More concurrent calls than a pool has threads. Callers and handlers are in one JVM, and one crowd runs at a time. */
 public final class Crowd {
@@ -21,6 +23,9 @@ public final class Crowd {
 
     /** Lets the calls cross loopback. A call that takes longer only waits less, so no outcome depends on this. */
     private static final int TRANSIT_MILLIS = 300;
+
+    /** Fair shares keep the last threads from one caller and method, but each priority counts apart. */
+    private static final String[] HOLDERS_PRIORITIES = {"normal", "normal", "critical", "low"};
 
     private static final Semaphore HELD = new Semaphore(0);
     private static volatile CountDownLatch released = new CountDownLatch(0);
@@ -44,12 +49,18 @@ public final class Crowd {
     }
 
     /** Makes {@link #THREADS} calls whose handlers {@link #hold()}, then the waiters' calls. Returns all outcomes. */
+    @SuppressWarnings("deprecation") // The only context that Dubbo 2.7 has.
     public static List<String> gather(IntFunction<?> holder, IntFunction<?> waiter) throws Exception {
         List<Future<String>> calls = new ArrayList<>();
         released = new CountDownLatch(1);
         try {
             for (int call = 0; call < THREADS; call++) {
-                calls.add(start(holder, call));
+                calls.add(start(
+                        number -> {
+                            RpcContext.getContext().setAttachment("call-priority", HOLDERS_PRIORITIES[number]);
+                            return holder.apply(number);
+                        },
+                        call));
                 awaitHeld();
             }
             for (int call = THREADS; call < THREADS + WAITERS; call++) {
@@ -59,6 +70,29 @@ public final class Crowd {
         } finally {
             released.countDown();
         }
+        return outcomesOf(calls);
+    }
+
+    /** Makes a call while a whole crowd of holders run or wait. Returns its outcome, and then theirs. */
+    public static List<String> beside(IntFunction<?> holder, Callable<?> quiet) throws Exception {
+        List<Future<String>> calls = new ArrayList<>();
+        released = new CountDownLatch(1);
+        try {
+            for (int call = 0; call < THREADS + WAITERS; call++) {
+                calls.add(start(holder, call));
+            }
+            awaitHeld();
+            Thread.sleep(TRANSIT_MILLIS);
+            calls.add(0, CompletableFuture.completedFuture(Outcomes.of(quiet)));
+        } finally {
+            released.countDown();
+        }
+        List<String> outcomes = outcomesOf(calls);
+        HELD.drainPermits();
+        return outcomes;
+    }
+
+    private static List<String> outcomesOf(List<Future<String>> calls) throws Exception {
         List<String> outcomes = new ArrayList<>();
         for (Future<String> call : calls) {
             outcomes.add(call.get());

@@ -3,6 +3,7 @@ package dev.elasticpool.compat.apps.promise;
 import dev.elasticpool.compat.apps.Direct;
 import dev.elasticpool.compat.apps.Lifetime;
 import dev.elasticpool.compat.apps.Outcomes;
+import dev.elasticpool.compat.apps.QuietMethod;
 import java.net.URLClassLoader;
 import java.util.Arrays;
 import java.util.List;
@@ -40,6 +41,9 @@ public final class OrdinaryServices {
         }
         if (parts.contains("rest")) {
             RestCalls.run(triple);
+        }
+        if (args[0].contains("shed-late=true")) {
+            QuietMethod.run(protocols);
         }
         if (parts.contains("frameworks")) {
             Neighbours.run(args[0], dubbo);
