@@ -51,6 +51,19 @@
       <artifactId>spring-context</artifactId>
       <version>5.3.39</version>
     </dependency>
+    <!-- With these two, Dubbo serves its metrics and the plugin's on the QoS port. -->
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus-simpleclient</artifactId>
+      <version>1.18.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>simpleclient_pushgateway</artifactId>
+      <version>0.16.0</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- The ZooKeeper that run-demo starts. -->
     <dependency>
       <groupId>org.apache.curator</groupId>

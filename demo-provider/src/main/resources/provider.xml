@@ -15,7 +15,8 @@
   <dubbo:protocol id="protocol" name="dubbo" threadpool="eager" threads="200" alive="2000"
                   host="::ffff:127.0.0.1" port="${demo.port}"/>
 
-  <dubbo:application name="demo-provider" register-mode="interface" qos-enable="false" logger="slf4j"/>
+  <dubbo:application name="demo-provider" register-mode="interface" logger="slf4j"
+                     qos-enable="true" qos-host="127.0.0.1" qos-port="${demo.qos}"/>
   <dubbo:registry address="${demo.registry}" use-as-metadata-center="false"/>
 
   <bean id="work" class="dev.elasticpool.demo.provider.SleepingWorkService"/>

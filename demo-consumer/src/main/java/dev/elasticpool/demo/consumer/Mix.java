@@ -19,6 +19,9 @@ final class Mix {
         Driver quick = new Driver(Load.QUICK, service::work, Optional.of(watch));
         // Reading the pool's peaks resets them, so only one driver does.
         Driver slow = new Driver(Load.SLOW, service::report, Optional.empty());
+        Optional<Operator> operator =
+                Optional.ofNullable(Integer.getInteger("demo.qos")).map(Operator::new);
+        operator.ifPresent(Operator::look); // The first look loads classes, which would cost the load CPU.
         quick.warmUp();
         System.out.printf(
                 "A quick call takes %d ms and may take %d ms. A slow call takes %d ms and may take %d ms.%n",
@@ -26,12 +29,15 @@ final class Mix {
         System.out.println(Tables.METHOD_HEADER);
 
         Printer printer = new Printer();
+        Optional<CompletableFuture<String>> seen = operator.map(Operator::lookLater);
         CompletableFuture<List<Second>> slowSeconds =
                 CompletableFuture.supplyAsync(() -> slow.run(printer::slow), task -> new Thread(task).start());
         List<Second> quickSeconds = quick.run(printer::quick);
+        List<Second> slowDone = slowSeconds.join();
+        seen.ifPresent(text -> System.out.print(text.join()));
         return List.of(
                 Tables.summary(pool + " " + QUICK, Load.QUICK.peak, quickSeconds),
-                Tables.summary(pool + " " + SLOW, Load.SLOW.peak, slowSeconds.join()));
+                Tables.summary(pool + " " + SLOW, Load.SLOW.peak, slowDone));
     }
 
     /** Holds back each method's rows until the other's for that second have come. */

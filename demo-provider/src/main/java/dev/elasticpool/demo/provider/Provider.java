@@ -20,6 +20,7 @@ public final class Provider {
         Launch.haltWithOwner();
         System.setProperty("demo.registry", args[0]);
         System.setProperty("demo.port", String.valueOf(Launch.freePort()));
+        System.setProperty("demo.qos", String.valueOf(Launch.freePort()));
         try {
             start();
         } catch (RuntimeException e) {
@@ -36,7 +37,11 @@ public final class Provider {
         ProtocolConfig protocol = context.getBean(ProtocolConfig.class);
         ThreadPoolExecutor pool = context.getBean(SamplingPoolWatch.class).start();
         System.out.printf(
-                "Ready: %s, at most %d threads, %s protocol on port %d%n",
-                pool.getClass().getName(), pool.getMaximumPoolSize(), protocol.getName(), protocol.getPort());
+                "Ready: %s, at most %d threads, %s protocol on port %d, QoS on port %s%n",
+                pool.getClass().getName(),
+                pool.getMaximumPoolSize(),
+                protocol.getName(),
+                protocol.getPort(),
+                System.getProperty("demo.qos"));
     }
 }
