@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elasticpool.compat.apps.Lifetime;
+import dev.elasticpool.compat.apps.ManagedProvider;
 import dev.elasticpool.compat.apps.PropertiesProvider;
 import java.io.InputStream;
 import java.net.URI;
@@ -16,14 +17,14 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Override rules, the command and the metrics, on the lines that the plugin is not compiled against. */
+/** Override rules, the command, the metrics and the MBeans, on the lines that the plugin is not compiled against. */
 @Tag("matrix")
 class OperationsIT {
-    private static final String RULE_PATH = "/dubbo/config/dubbo/PropertiesProvider-0.configurators";
+    private static final String RULE_PATH = "/dubbo/config/dubbo/ManagedProvider-0.configurators";
     private static final String RULE = """
             configVersion: v2.7
             scope: application
-            key: PropertiesProvider-0
+            key: ManagedProvider-0
             enabled: true
             configs:
               - side: provider
@@ -43,13 +44,21 @@ class OperationsIT {
 
     @ParameterizedTest(name = "Dubbo {0}")
     @EnumSource(names = {"DUBBO_3_2", "DUBBO_3_1", "DUBBO_2_7"})
-    void aRuleIsAppliedAndUndone(Line line) throws Exception {
+    void theMBeanWorksAndARuleIsAppliedAndUndone(Line line) throws Exception {
         try (Cluster cluster = new Cluster(line, Jdk.DEFAULT, "rule");
                 CuratorFramework zooKeeper = connect(cluster)) {
             int port = Cluster.freePort();
             List<String> settings = settings(port, "-Ddubbo.config-center.address=" + cluster.address());
-            Child provider =
-                    cluster.withPlugin(PropertiesProvider.class, settings).awaitOutput(Lifetime.READY);
+            Child provider = cluster.withPlugin(ManagedProvider.class, settings).awaitOutput(Lifetime.READY);
+
+            assertThat(provider.output())
+                    .contains(
+                            "JMX set: Changed: threads 20 -> 25",
+                            "JMX limit: 25",
+                            "JMX source: the threadpool command",
+                            "JMX calls: Pool " + port + ": ",
+                            "JMX stacks: Pool ",
+                            "JMX reset: Changed: threads 25 -> 20");
 
             publish(zooKeeper, port, "threads: 30, queues: 7");
             provider.awaitOutput("changed by a rule: threads 20 -> 30, queues 0 -> 7");
@@ -68,8 +77,7 @@ class OperationsIT {
             int port = Cluster.freePort();
             publish(zooKeeper, port, "threadpool: agressive");
             List<String> settings = settings(port, "-Ddubbo.config-center.address=" + cluster.address());
-            Child provider =
-                    cluster.withPlugin(PropertiesProvider.class, settings).awaitOutput(Lifetime.READY);
+            Child provider = cluster.withPlugin(ManagedProvider.class, settings).awaitOutput(Lifetime.READY);
 
             assertThat(provider.succeed())
                     .contains("ignored a change by a rule: Bad thread pool setting threadpool=agressive");
