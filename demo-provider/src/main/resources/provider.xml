@@ -16,7 +16,7 @@
                   host="::ffff:127.0.0.1" port="${demo.port}"/>
 
   <dubbo:application name="demo-provider" register-mode="interface" logger="slf4j"
-                     qos-enable="true" qos-host="127.0.0.1" qos-port="${demo.qos}"/>
+                     qos-enable="true" qos-host="127.0.0.1"/>
   <dubbo:registry address="${demo.registry}" use-as-metadata-center="false"/>
 
   <bean id="work" class="dev.elasticpool.demo.provider.SleepingWorkService"/>

@@ -8,6 +8,8 @@ import org.springframework.core.NestedExceptionUtils;
 
 /** Serves what {@code provider.xml} describes. No code here refers to the plugin: the XML names the pool. */
 public final class Provider {
+    private static final String QOS_PORT = "dubbo.application.qos-port";
+
     private Provider() {}
 
     /** Takes one argument, the address of ZooKeeper. */
@@ -20,7 +22,7 @@ public final class Provider {
         Launch.haltWithOwner();
         System.setProperty("demo.registry", args[0]);
         System.setProperty("demo.port", String.valueOf(Launch.freePort()));
-        System.setProperty("demo.qos", String.valueOf(Launch.freePort()));
+        System.getProperties().putIfAbsent(QOS_PORT, String.valueOf(Launch.freePort()));
         try {
             start();
         } catch (RuntimeException e) {
@@ -42,6 +44,6 @@ public final class Provider {
                 pool.getMaximumPoolSize(),
                 protocol.getName(),
                 protocol.getPort(),
-                System.getProperty("demo.qos"));
+                System.getProperty(QOS_PORT));
     }
 }
