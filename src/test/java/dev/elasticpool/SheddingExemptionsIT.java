@@ -10,6 +10,7 @@ import dev.elasticpool.fixture.Cluster;
 import dev.elasticpool.fixture.GrpcClient;
 import dev.elasticpool.fixture.Jam;
 import dev.elasticpool.fixture.Provider;
+import dev.elasticpool.fixture.Reply;
 import dev.elasticpool.fixture.RestClient;
 import dev.elasticpool.fixture.Work;
 import java.io.IOException;
@@ -17,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.dubbo.common.stream.StreamObserver;
@@ -207,30 +207,5 @@ class SheddingExemptionsIT {
         Work work = cluster.consumer(customise);
         work.threadName();
         return work;
-    }
-
-    /** The last message of a stream that ends well. */
-    private static final class Reply implements StreamObserver<String> {
-        private final CompletableFuture<String> end = new CompletableFuture<>();
-        private volatile String last;
-
-        String await() {
-            return end.orTimeout(Cluster.PATIENCE_MILLIS, TimeUnit.MILLISECONDS).join();
-        }
-
-        @Override
-        public void onNext(String message) {
-            last = message;
-        }
-
-        @Override
-        public void onError(Throwable cause) {
-            end.completeExceptionally(cause);
-        }
-
-        @Override
-        public void onCompleted() {
-            end.complete(last);
-        }
     }
 }

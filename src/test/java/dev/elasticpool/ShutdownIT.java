@@ -22,6 +22,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Stopping a provider that has calls running and queued. How much is drained is up to Dubbo's protocol. */
 class ShutdownIT {
@@ -47,9 +48,10 @@ class ShutdownIT {
         lastTaskMayEnd.complete(null);
     }
 
-    @Test
-    void theDubboProtocolServesWhatThePoolHeldWhenItWasShutDown() {
-        fill("dubbo", "eager", GRACE_MILLIS);
+    @ParameterizedTest(name = "fair-share={0}")
+    @ValueSource(booleans = {false, true})
+    void theDubboProtocolServesWhatThePoolHeldWhenItWasShutDown(boolean fair) {
+        fill("dubbo", "eager", GRACE_MILLIS, fair);
 
         CompletableFuture<Void> stopped = inTheBackground(provider::stop);
         Calls.eventually().until(pool::isShutdown);
@@ -63,7 +65,7 @@ class ShutdownIT {
     /** Spring stops the module first. Dubbo then waits for a third of the shutdown wait before it closes the port. */
     @Test
     void tripleServesWhatFitsTheWaitWhenStoppedAsSpringDoes() {
-        fill("tri", "adaptive-core", 3 * GRACE_MILLIS);
+        fill("tri", "adaptive-core", 3 * GRACE_MILLIS, false);
         ModuleModel module = provider.model().getDefaultModule();
         ModuleDeployer deployer = module.getDeployer();
 
@@ -79,7 +81,7 @@ class ShutdownIT {
     @ParameterizedTest
     @CsvSource({"dubbo, aggressive", "dubbo, adaptive-core", "tri, aggressive", "tri, eager"})
     void callsThatOutlastTheWaitFailAndLeaveNoThread(String protocol, String kind) {
-        fill(protocol, kind, SHORT_WAIT_MILLIS);
+        fill(protocol, kind, SHORT_WAIT_MILLIS, false);
         // A refusal starts the reporter's thread, which must end too.
         assertThatExceptionOfType(RpcException.class).isThrownBy(() -> consumer.echo("refused"));
 
@@ -91,9 +93,11 @@ class ShutdownIT {
         assertThat(queued).allSatisfy(ShutdownIT::assertFailsWithoutTimingOut);
     }
 
-    private void fill(String protocol, String kind, int shutdownWaitMillis) {
+    private void fill(String protocol, String kind, int shutdownWaitMillis, boolean fair) {
         provider = cluster.provider(protocol, kind)
                 .sized(RUNNING + 1, QUEUED)
+                .parameter("fair-share", String.valueOf(fair))
+                .parameter("shed-late", String.valueOf(fair))
                 .application(application -> application.setShutwait(String.valueOf(shutdownWaitMillis)))
                 .start();
         pool = provider.executor();
@@ -103,8 +107,13 @@ class ShutdownIT {
         provider.awaitIdle();
         // Dubbo closes connections as soon as the pool ends, at times ahead of the last answer. This task outlives it.
         pool.submit(() -> lastTaskMayEnd.get());
+        // Fair shares would keep the last thread from the held method, so it is lent one more while its calls start.
+        if (fair) {
+            pool.setMaximumPoolSize(RUNNING + 2);
+        }
         running = callAsynchronously(RUNNING, () -> consumer.hold("running"));
         provider.work().awaitHeld(RUNNING);
+        pool.setMaximumPoolSize(RUNNING + 1);
         queued = callAsynchronously(QUEUED, () -> consumer.echo("queued"));
         Calls.eventually().until(() -> pool.getQueue().size() == QUEUED);
         assertThat(poolThreads()).hasSizeGreaterThan(RUNNING);

@@ -1,0 +1,13 @@
+package dev.elasticpool.internal.pool;
+
+import java.util.concurrent.ThreadPoolExecutor;
+
+/** Lets tests in other packages wait for a call to reach a pool's gate. */
+public final class Gates {
+    private Gates() {}
+
+    /** The calls that wait in their lanes. The queue's size also counts those that are yet to be decoded. */
+    public static int waiting(ThreadPoolExecutor pool) {
+        return Pool.behind(pool).gate().waitingCalls().size();
+    }
+}
