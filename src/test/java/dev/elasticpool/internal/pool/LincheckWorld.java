@@ -1,5 +1,6 @@
 package dev.elasticpool.internal.pool;
 
+import java.lang.reflect.Field;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -23,6 +24,15 @@ final class LincheckWorld implements Platform, EngineHost {
 
     final Engine engine;
 
+    /** Null for a bare engine. */
+    final Pool pool;
+
+    /** What must hold whenever every thread is at rest. */
+    Runnable invariants = this::checkEngine;
+
+    /** Whether a pool's keeper would tick again, since it was nudged or set itself a timer. */
+    volatile boolean keeperIsAwake;
+
     private final Actor[] actors = new Actor[MOST];
     private final AtomicInteger actorCount = new AtomicInteger();
     private final AtomicInteger awake = new AtomicInteger();
@@ -36,6 +46,7 @@ final class LincheckWorld implements Platform, EngineHost {
     private final ThreadPoolExecutor inPlace = new ThreadPoolExecutor(
             0, 1, 0, TimeUnit.SECONDS, new SynchronousQueue<>(), Thread::new, (task, pool) -> task.run());
 
+    private EngineHost poolsHost;
     private int taskCount;
     private volatile Actor leader;
     private volatile boolean racing;
@@ -46,12 +57,57 @@ final class LincheckWorld implements Platform, EngineHost {
 
     /** {@code lead} says which of the race's threads, in the order of their creation, goes first. */
     LincheckWorld(int lead, Consumer<PoolSpec.Draft> settings) {
+        this(lead, settings, false);
+    }
+
+    private LincheckWorld(int lead, Consumer<PoolSpec.Draft> settings, boolean wholePool) {
         this.lead = lead;
         inPlace.shutdown();
         PoolSpec.Draft draft = new PoolSpec.Draft(PoolKind.EAGER);
         draft.aliveNanos = ALIVE_NANOS;
         settings.accept(draft);
-        engine = new Engine(new PoolSpec(PoolKind.EAGER, draft), Integer.MAX_VALUE, this, this);
+        PoolSpec spec = new PoolSpec(PoolKind.EAGER, draft);
+        Pool[] built = new Pool[1];
+        if (wholePool) {
+            unpreempted(() -> built[0] = newPool(spec));
+        }
+        pool = built[0];
+        engine = wholePool ? pool.engine : new Engine(spec, Integer.MAX_VALUE, this, this);
+    }
+
+    /** A world around a whole pool, whose keeper is never started: see {@link #keep}. */
+    static LincheckWorld withPool(int lead, Consumer<PoolSpec.Draft> settings) {
+        return new LincheckWorld(lead, settings, true);
+    }
+
+    private Pool newPool(PoolSpec spec) {
+        Pool built = new Pool("model", spec, Thread::new, (task, executor) -> {}, this::fail, this);
+        // A factory cannot put off a thread's start, so the world becomes the host, and passes the rest on.
+        try {
+            Field host = Engine.class.getDeclaredField("host");
+            host.setAccessible(true);
+            poolsHost = (EngineHost) host.get(built.engine);
+            host.set(built.engine, this);
+        } catch (ReflectiveOperationException failure) {
+            throw new LinkageError("Engine has no host", failure);
+        }
+        return built;
+    }
+
+    private void fail(String message, Throwable cause) {
+        ((Actor) Thread.currentThread()).failure = new AssertionError(message, cause);
+    }
+
+    /** One round of the keeper at the gate. */
+    void keep() {
+        keeperIsAwake = false;
+        if (pool.gate().tick() != FOREVER) {
+            keeperIsAwake = true;
+        }
+    }
+
+    void passTime(long nanos) {
+        now = now + nanos;
     }
 
     static void check(boolean holds, String otherwise) {
@@ -211,13 +267,19 @@ final class LincheckWorld implements Platform, EngineHost {
     }
 
     private void checkInvariants() {
+        for (int i = actorCount.get() - 1; i >= 0; i--) {
+            if (actors[i].failure != null) {
+                throw new AssertionError("a thread failed", actors[i].failure);
+            }
+        }
+        invariants.run();
+    }
+
+    private void checkEngine() {
         int threads = 0;
         int running = 0;
         for (int i = actorCount.get() - 1; i >= 0; i--) {
             Actor actor = actors[i];
-            if (actor.failure != null) {
-                throw new AssertionError("a thread failed", actor.failure);
-            }
             threads += actor.worker && !actor.done ? 1 : 0;
             running += actor.blocked ? 1 : 0;
         }
@@ -278,7 +340,11 @@ final class LincheckWorld implements Platform, EngineHost {
 
     @Override
     public void unpark(Thread thread) {
-        ((Actor) thread).unpark();
+        if (thread instanceof Actor actor) {
+            actor.unpark();
+        } else {
+            keeperIsAwake = true;
+        }
     }
 
     @Override
@@ -292,10 +358,19 @@ final class LincheckWorld implements Platform, EngineHost {
     @Override
     public void run(Runnable task, long submittedAt) {
         try {
-            task.run();
+            if (task instanceof GatedCall call) {
+                pool.gate().run(call, CurrentTask.begin(pool, submittedAt));
+            } else {
+                task.run();
+            }
         } catch (AssertionError failure) {
             ((Actor) Thread.currentThread()).failure = failure;
         }
+    }
+
+    @Override
+    public int spareThreads() {
+        return poolsHost == null ? 0 : poolsHost.spareThreads();
     }
 
     @Override
@@ -306,6 +381,9 @@ final class LincheckWorld implements Platform, EngineHost {
     @Override
     public void terminated() {
         terminations.incrementAndGet();
+        if (poolsHost != null) {
+            poolsHost.terminated();
+        }
     }
 
     private static final class RefusedStart extends RuntimeException {
