@@ -55,7 +55,6 @@ final class GatedInvocation extends GatedCall {
         boolean adaptive = pool.pool.spec().sizesItself();
         if (adaptive) {
             timeoutNanos = CallerTimeout.of(call);
-            fromSelf = callerOf(call).equals(target.service.application);
         }
         if (gate.tryStart(this, task)) {
             return runHandler(task);

@@ -36,7 +36,6 @@ public final class ManagedService {
     private static final int MOST_GENERIC_METHODS = 100;
 
     final String key;
-    final String application;
     final URL configuredUrl;
 
     /** All that the service's URL configures, for its port too. */
@@ -68,7 +67,6 @@ public final class ManagedService {
     ManagedService(ServiceExport export, PoolKind kind, Layer configured) {
         this.key = export.serviceKey();
         this.configuredUrl = export.configured;
-        this.application = configuredUrl.getParameter("application", "");
         this.configured = configured;
         this.type = export.type;
         this.kind = kind;

@@ -37,9 +37,6 @@ public class Call {
     /** About how much of the heap it holds while it waits. Set before the call is offered. */
     public long bytes;
 
-    /** Whether it comes from the provider's own application, and so may be nested in another. Set at the start. */
-    public boolean fromSelf;
-
     final String callerName;
     State state = State.NEW;
     long startedAt;

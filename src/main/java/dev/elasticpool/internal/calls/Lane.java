@@ -71,6 +71,7 @@ final class Lane extends Share {
     }
 
     void addInFlight(int calls) {
+        method.lanesInFlight += Integer.signum(inFlight + calls) - Integer.signum(inFlight);
         inFlight += calls;
         method.addInFlight(calls);
     }

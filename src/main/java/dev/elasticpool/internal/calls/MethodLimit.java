@@ -7,16 +7,21 @@ import dev.elasticpool.internal.policy.DeadlineRule;
 import dev.elasticpool.internal.policy.Sample;
 
 /**
- * Internal. One method's limit in an adaptive pool. Its callers' deadline caps it. Where that is far off or missing,
- * trials of throughput look for a lower one.
+ * Internal. One method's limit in an adaptive pool. Its callers' deadline caps it. Where that is a poor guide
+ * and the method fills the pool, trials of throughput look for a lower one.
  */
 public final class MethodLimit {
-    /** From this timeout, a method could hold all the threads and still be in time, so trials have a say. */
-    private static final double LONG_TIMEOUT_NANOS = (double) SECONDS.toNanos(10);
+    /** Trials are for a method that fills the pool: one that waits while it holds one thread in this many, or more. */
+    private static final int FILLS_ONE_IN = 4;
+
+    /** A limit from trials knows nothing of the next load, so it goes once nothing has waited for this long. */
+    private static final long CALM_NANOS = SECONDS.toNanos(1);
 
     final DeadlineRule deadline;
 
-    private final AutoRule trials = new AutoRule();
+    private AutoRule trials = new AutoRule();
+    private boolean tried;
+    private long fullAt;
     private Sample sample = new Sample();
     private long sampledAt;
     private volatile int limit = DeadlineRule.OPEN;
@@ -37,8 +42,16 @@ public final class MethodLimit {
         return reason;
     }
 
+    void started(Call call, int floor, long now) {
+        deadline.started(call.timeoutNanos, call.inFlightAtStart, now);
+        if (!tried && Math.max(floor, deadline.limit()) < limit) {
+            limit = Math.max(floor, deadline.limit());
+            reason = deadline.reason();
+        }
+    }
+
     void finished(Call call, long now) {
-        deadline.finished(now - call.startedAt, call.inFlightAtStart, now);
+        deadline.finished(call.startedAt - call.arrivedAt, now - call.startedAt, call.inFlightAtStart, now);
         sample.served++;
         sample.runNanos += now - call.startedAt;
     }
@@ -47,23 +60,30 @@ public final class MethodLimit {
         sample.refused++;
     }
 
-    void update(MethodShare method, double bearableNanos, int floor, int threads, long now) {
+    void update(MethodShare method, boolean quickerSuffers, int floor, int threads, long now) {
         int inFlight = method.cap.inFlight;
         boolean wanted = method.waiting > 0 || sample.refused > 0;
-        deadline.update(wanted && inFlight >= Math.max(floor, deadline.limit()), bearableNanos, now);
+        deadline.update(inFlight, wanted, quickerSuffers, now);
         int next = deadline.limit();
         String why = deadline.reason();
-        if (deadline.timeoutNanos() == 0 || deadline.timeoutNanos() >= LONG_TIMEOUT_NANOS) {
-            sample.nanos = now - sampledAt;
-            sample.floor = floor;
-            sample.ceiling = Math.max(floor, threads);
-            sample.running = inFlight;
-            sample.waiting = method.waiting;
-            trials.accept(sample);
-            if (trials.limit() <= next) {
-                next = trials.limit();
-                why = trials.reason();
-            }
+        boolean fills = wanted && (tried || (inFlight >= threads / FILLS_ONE_IN && deadline.needsTrials()));
+        if (fills) {
+            fullAt = now;
+        } else if (tried && now - fullAt > CALM_NANOS) {
+            trials = new AutoRule();
+        }
+        sample.nanos = now - sampledAt;
+        sample.floor = floor;
+        sample.ceiling = Math.max(floor, threads);
+        sample.running = inFlight;
+        sample.waiting = fills ? method.waiting : 0;
+        sample.refused = fills ? sample.refused : 0;
+        trials.accept(sample);
+        // A trial judges its own limit, so nothing else may move it meanwhile.
+        tried = trials.limit() < threads;
+        if (tried) {
+            next = trials.limit();
+            why = trials.reason();
         }
         limit = Math.max(floor, next);
         reason = why;

@@ -2,15 +2,15 @@ package dev.elasticpool.internal.calls;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.elasticpool.internal.policy.DeadlineRule;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** Moves the limits of an adaptive pool's methods, as calls come and go. It needs no timer while none waits. */
 final class MethodLimits {
     private static final long INTERVAL_NANOS = MILLISECONDS.toNanos(100);
+
+    /** A method yields only to one that is this many times quicker. */
+    private static final double QUICKER = 2;
 
     /** The methods that have had a call since they were last found idle. */
     private final Map<MethodShare, MethodLimit> active = new LinkedHashMap<>();
@@ -28,18 +28,19 @@ final class MethodLimits {
         this.floor = floor;
     }
 
-    /** A lane of the provider's own application has a limit to itself, since the calls in flight may be waiting for it. */
-    boolean allow(Lane lane, Call call) {
+    /** A caller with nothing in flight may pass the limit by one call, since those in flight may be waiting for it. */
+    boolean allow(Lane lane) {
         MethodLimit limit = lane.method.limit;
         return floor == 0
                 || limit == null
-                || (call.fromSelf ? lane.inFlight : lane.method.cap.inFlight) < limit.limit();
+                || lane.method.cap.inFlight < limit.limit()
+                || (lane.inFlight == 0 && lane.method.lanesInFlight <= limit.limit());
     }
 
     void started(Call call, long now) {
         if (floor > 0) {
             call.inFlightAtStart = call.method.cap.inFlight;
-            activate(call.method, now).deadline.started(call.timeoutNanos, call.inFlightAtStart, now);
+            activate(call.method, now).started(call, floor, now);
         }
     }
 
@@ -74,19 +75,13 @@ final class MethodLimits {
             return;
         }
         updatedAt = now;
-        List<DeadlineRule> slowed = active.values().stream()
-                .map(limit -> limit.deadline)
-                .filter(rule -> rule.delayForOthers() < Double.MAX_VALUE)
-                .collect(Collectors.toList());
-        active.forEach((method, limit) -> {
-            double bearable = Double.MAX_VALUE;
-            for (DeadlineRule other : slowed) {
-                if (other.bestNanos() < limit.deadline.bestNanos()) {
-                    bearable = Math.min(bearable, other.delayForOthers());
-                }
-            }
-            limit.update(method, bearable, floor, threads, now);
-        });
+        double quickestSuffering = active.values().stream()
+                .filter(limit -> limit.deadline.suffers())
+                .mapToDouble(limit -> limit.deadline.bestNanos())
+                .min()
+                .orElse(Double.MAX_VALUE);
+        active.forEach((method, limit) ->
+                limit.update(method, quickestSuffering < limit.deadline.bestNanos() / QUICKER, floor, threads, now));
         active.keySet().removeIf(method -> {
             method.sized = method.cap.inFlight > 0 || method.waiting > 0 || now - method.movedAt < 10 * INTERVAL_NANOS;
             return !method.sized;

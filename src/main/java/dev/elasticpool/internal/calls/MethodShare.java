@@ -16,6 +16,8 @@ public final class MethodShare extends Share {
     /** Null until it has had a call in an adaptive pool. */
     volatile @Nullable MethodLimit limit;
 
+    int lanesInFlight;
+
     /** Whether {@link MethodLimits} is following it. */
     boolean sized;
 

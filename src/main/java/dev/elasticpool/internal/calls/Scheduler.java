@@ -6,7 +6,6 @@ import dev.elasticpool.internal.policy.LateRule;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. Shares a pool's threads among priorities, then callers, then methods. Not thread-safe. */
@@ -86,7 +85,7 @@ public final class Scheduler {
         if (room.calls > 0 && running < threads) {
             dispatch(now);
         }
-        if (lane.waiting > 0 || !mayStart(lane, call, now)) {
+        if (lane.waiting > 0 || !mayStart(lane, now)) {
             return false;
         }
         start(call, now);
@@ -238,9 +237,8 @@ public final class Scheduler {
         Lane best = null;
         for (Level level : lanes.levels) {
             for (Lane lane : level.waitingLanes) {
-                Call call = Objects.requireNonNull(lane.waitingCalls.first);
                 if ((best == null || goesBefore(lane, best))
-                        && (heedsReserve ? mayStart(lane, call, now) : isWithinLimits(lane, call))) {
+                        && (heedsReserve ? mayStart(lane, now) : isWithinLimits(lane))) {
                     best = lane;
                 }
             }
@@ -263,13 +261,13 @@ public final class Scheduler {
         return owed ? 0 : 2;
     }
 
-    private boolean isWithinLimits(Lane lane, Call call) {
-        return lane.method.hasRoom() && limits.allow(lane, call);
+    private boolean isWithinLimits(Lane lane) {
+        return lane.method.hasRoom() && limits.allow(lane);
     }
 
-    private boolean mayStart(Lane lane, Call call, long now) {
+    private boolean mayStart(Lane lane, long now) {
         Lane due = heldBack;
-        return isWithinLimits(lane, call)
+        return isWithinLimits(lane)
                 && reserve.allows(lane, threads - running, threads, now)
                 && (due == null
                         || due.waiting == 0

@@ -21,7 +21,7 @@ class AutoRuleTest {
     private static final long TIMEOUT = 500 * MS;
 
     static LongStream seeds() {
-        return LongStream.rangeClosed(1, SimulatorTest.SEEDS);
+        return SimulatorTest.seeds(SimulatorTest.SEEDS);
     }
 
     @ParameterizedTest

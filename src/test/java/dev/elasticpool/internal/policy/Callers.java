@@ -15,13 +15,15 @@ final class Callers {
 
     private final int[] good = new int[LONGEST_RUN_SECONDS];
     private final int[] failed = new int[LONGEST_RUN_SECONDS];
+    private final int[] goodBySending = new int[LONGEST_RUN_SECONDS];
+    private final int[] failedBySending = new int[LONGEST_RUN_SECONDS];
     private final Timeline time;
-    private final SimulatedPool pool;
+    private final Endpoint pool;
     private final Work work;
     private final long timeout;
     private int active;
 
-    Callers(Timeline time, SimulatedPool pool, Work work, long timeout) {
+    Callers(Timeline time, Endpoint pool, Work work, long timeout) {
         this.time = time;
         this.pool = pool;
         this.work = work;
@@ -43,6 +45,18 @@ final class Callers {
         return this;
     }
 
+    /** Open loop as the benchmarks send it: each call at a random moment of its own slot. */
+    Callers paced(LongToDoubleFunction rate) {
+        double perSecond = rate.applyAsDouble(time.due());
+        long slot = perSecond == 0 ? MS : (long) (SECOND / perSecond);
+        if (perSecond > 0) {
+            long sent = time.due() + time.within(slot);
+            time.at(sent, () -> pool.submit(work, timeout, served -> count(served, sent)));
+        }
+        time.at(time.due() + slot, () -> paced(rate));
+        return this;
+    }
+
     /** Closed loop: each of the callers given for that time waits for an answer or its timeout, thinks, and repeats. */
     Callers closed(LongToDoubleFunction callers) {
         while (active < (int) callers.applyAsDouble(time.now())) {
@@ -56,11 +70,18 @@ final class Callers {
     private void count(boolean served, long sent) {
         int[] outcome = served && time.now() - sent <= timeout ? good : failed;
         outcome[(int) (time.now() / SECOND)]++;
+        (outcome == good ? goodBySending : failedBySending)[(int) (sent / SECOND)]++;
     }
 
     /** Calls a second answered in time, between these seconds of the run. */
     double goodput(int from, int to) {
         return Arrays.stream(good, from, to).average().orElseThrow();
+    }
+
+    /** Of the calls sent between these seconds, and answered by now. */
+    double percentInTime(int from, int to) {
+        double inTime = Arrays.stream(goodBySending, from, to).sum();
+        return 100 * inTime / (inTime + Arrays.stream(failedBySending, from, to).sum());
     }
 
     /** Calls refused, shed or answered late, between these seconds of the run. */

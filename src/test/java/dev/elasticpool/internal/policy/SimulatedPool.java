@@ -4,18 +4,10 @@ import java.util.ArrayDeque;
 import java.util.IntSummaryStatistics;
 import java.util.Queue;
 
-/** A pool in virtual time, sized by the real {@link AutoRule} and shedding by the real {@link LateRule}. */
-final class SimulatedPool {
+/** A pool without {@code fair-share} in virtual time, sized by the real {@link AutoRule} and shedding by the real {@link LateRule}. */
+final class SimulatedPool implements Endpoint {
     static final int THREADS = 200;
     static final int QUEUES = 1000;
-
-    /** The timeout of a task that is never shed. */
-    private static final long NO_TIMEOUT = Long.MAX_VALUE;
-
-    /** Hears how a task ended: served, or else refused or shed. */
-    interface Reply {
-        void accept(boolean served);
-    }
 
     final SizingRule rule = new AutoRule();
 
@@ -59,7 +51,8 @@ final class SimulatedPool {
         return mostWaiting;
     }
 
-    void submit(Work work, long timeout, Reply reply) {
+    @Override
+    public void submit(Work work, long timeout, Reply reply) {
         if (load() >= ceiling + QUEUES) {
             sample.refused++;
             reply.accept(false);
@@ -68,11 +61,6 @@ final class SimulatedPool {
         queue.add(new Task(work, time.now(), timeout, reply));
         dispatch();
         mostWaiting = Math.max(mostWaiting, queue.size());
-    }
-
-    /** Work that submits to this same pool, and holds its thread until the answer. */
-    Work call(Work inner) {
-        return done -> submit(inner, NO_TIMEOUT, served -> done.run());
     }
 
     private void dispatch() {

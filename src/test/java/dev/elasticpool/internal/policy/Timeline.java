@@ -57,6 +57,10 @@ final class Timeline {
         return random.nextDouble() < probability;
     }
 
+    long within(long span) {
+        return random.nextLong(span);
+    }
+
     long exponential(double mean) {
         return (long) (mean * random.nextExponential());
     }

@@ -12,6 +12,10 @@ interface Work {
         return done -> time.after(time.about(meanNanos), done);
     }
 
+    static Work exactly(Timeline time, long nanos) {
+        return done -> time.after(nanos, done);
+    }
+
     static Work sometimes(Timeline time, double probability, Work rare, Work usual) {
         return done -> (time.chance(probability) ? rare : usual).start(done);
     }

@@ -55,7 +55,18 @@ enum Workload {
     double goodput(boolean closedLoop, long seed, int floor, int ceiling) {
         Timeline time = new Timeline(seed);
         SimulatedPool pool = new SimulatedPool(time, floor, ceiling);
-        Callers callers = new Callers(time, pool, handler(time, pool), timeout);
+        return goodput(closedLoop, time, pool, pool);
+    }
+
+    /** The same with {@code fair-share}, on {@code adaptive-core} with no sizes set. */
+    double goodputByMethod(boolean closedLoop, long seed) {
+        Timeline time = new Timeline(seed);
+        SimulatedGate gate = SimulatedGate.adaptive(time);
+        return goodput(closedLoop, time, gate.method("call"), gate.nestedMethod("inner"));
+    }
+
+    private double goodput(boolean closedLoop, Timeline time, Endpoint outer, Endpoint inner) {
+        Callers callers = new Callers(time, outer, handler(time, inner), timeout);
         if (closedLoop) {
             callers.closed(this::callers);
         } else {
@@ -90,7 +101,7 @@ enum Workload {
         return this == NESTED ? SimulatedPool.THREADS - 10 : callers;
     }
 
-    private Work handler(Timeline time, SimulatedPool pool) {
+    private Work handler(Timeline time, Endpoint pool) {
         if (this == PAUSES || this == PAUSES_WITH_CONNECTIONS) {
             pauseNowAndThen(time);
         }
