@@ -33,6 +33,9 @@ final class Reserve {
     private final double[] usedUpTo = new double[Long.SIZE];
 
     private final int[] heldUpTo = new int[Long.SIZE];
+    private boolean severalMethodsStuck;
+    private int heldByStuck;
+    private double usedByMoving;
     private long oldestStart;
     private long surveyedAt;
 
@@ -70,6 +73,9 @@ final class Reserve {
             // Else the many callers of a stuck method, or the many methods of a stuck caller, would take one each. A
             // crowd can fill the pool before it is seen to be stuck.
             boolean provedWell = lane.meanRunNanos > 0 && lane.movedAt - oldestStart > 0;
+            if (!provedWell && movingLanesNeedTheRest(threads)) {
+                return threads;
+            }
             if (crowds(lane.method, threads) || (!provedWell && (callerCrowds || lane.method.isStuck(now)))) {
                 return keptFromStuck / 2;
             }
@@ -78,21 +84,31 @@ final class Reserve {
         long hold = lane.holdNanos(now);
         boolean stuck = lane.isStuck(now);
         if (!stuck && lane.meanRunNanos > 0 && hold << QUICKER_BITS < now - oldestStart) {
-            return Math.max(1, Math.min(few, neededByQuickerThan(hold)));
+            return Math.max(movingLanesNeedTheRest(threads) ? 0 : 1, Math.min(few, neededByQuickerThan(hold)));
         }
-        return Math.max(stuck || callerCrowds ? keptFromStuck : few, neededByQuickerThan(hold));
+        // More threads would do a stuck lane no good, so it leaves both.
+        return stuck
+                ? Math.max(keptFromStuck, few + neededByQuickerThan(hold))
+                : Math.max(callerCrowds ? keptFromStuck : few, neededByQuickerThan(hold));
+    }
+
+    /** An untried lane may hang too. Once several methods have, no thread that the moving lanes need goes to one. */
+    private boolean movingLanesNeedTheRest(int threads) {
+        return severalMethodsStuck && heldByStuck > threads / 2 && threads - heldByStuck <= need(usedByMoving);
     }
 
     private static boolean crowds(Share share, int threads) {
         return share.busyLanes >= CROWD && share.running > threads / 2;
     }
 
-    /** Their mean use, and two standard deviations of it for random arrivals, less what they hold. */
     private int neededByQuickerThan(long holdNanos) {
         int quicker = bitLength(holdNanos) - QUICKER_BITS - 1;
-        return quicker < 0
-                ? 0
-                : (int) Math.round(usedUpTo[quicker] + 2 * Math.sqrt(usedUpTo[quicker])) - heldUpTo[quicker];
+        return quicker < 0 ? 0 : need(usedUpTo[quicker]) - heldUpTo[quicker];
+    }
+
+    /** A mean use, and two standard deviations of it for random arrivals. */
+    private static int need(double threadsUsed) {
+        return (int) Math.round(threadsUsed + 2 * Math.sqrt(threadsUsed));
     }
 
     private void survey(long now) {
@@ -101,12 +117,23 @@ final class Reserve {
         }
         surveyedAt = now;
         oldestStart = now;
+        severalMethodsStuck = false;
+        Share stuckMethod = null;
+        heldByStuck = 0;
+        usedByMoving = 0;
         Arrays.fill(usedUpTo, 0);
         Arrays.fill(heldUpTo, 0);
         for (Lane lane : lanes.all) {
             int bits = bitLength(lane.holdNanos(now));
             usedUpTo[bits] += lane.threadsUsed(now);
             heldUpTo[bits] += lane.running;
+            if (lane.isStuck(now)) {
+                severalMethodsStuck |= stuckMethod != null && stuckMethod != lane.method;
+                stuckMethod = lane.method;
+                heldByStuck += lane.running;
+            } else if (!lane.method.isStuck(now)) {
+                usedByMoving += lane.threadsUsed(now);
+            }
             Call oldest = lane.runningCalls.first;
             if (oldest != null && oldest.startedAt - oldestStart < 0) {
                 oldestStart = oldest.startedAt;

@@ -77,6 +77,22 @@ class ReserveTest {
         assertThat(bench.source("new", "newer").send().state()).isEqualTo(RUNNING);
     }
 
+    @ParameterizedTest
+    @CsvSource({"16, 30", "40, 100", "200, 600"})
+    void methodsThatHangOneAfterAnotherLeaveAWorkingOneItsThreads(int size, int rate) {
+        Bench bench = new Bench(size, 1000);
+        Source working = bench.source("app", "working").taking(20).timeout(500).perSecond(rate);
+        bench.pass(3000);
+        for (int i = 0; i < 30; i++) {
+            bench.source("app", "hung" + i).timeout(1000).perSecond(size);
+            bench.pass(700);
+        }
+        bench.measure();
+        bench.pass(5000);
+
+        assertThat(Bench.threads(working)).isGreaterThan(0.97 * rate * 0.02);
+    }
+
     @Test
     void anotherCallerStartsAtOnceWhileOneCallersManyMethodsHang() {
         Bench bench = new Bench(16, 1000);
