@@ -1,5 +1,6 @@
 package dev.elasticpool.internal.policy;
 
+import dev.elasticpool.fixture.Reply;
 import java.util.ArrayDeque;
 import java.util.IntSummaryStatistics;
 import java.util.Queue;
