@@ -158,6 +158,7 @@ final class GatedInvocation extends GatedCall {
         Gate gate = pool.pool.gate();
         CompletableFuture<AppResponse> pending = null;
         try {
+            task.giveWay();
             Result result = filters.invoke(call);
             CompletableFuture<AppResponse> response = responseOf(result);
             pending = response.isDone() ? null : response;

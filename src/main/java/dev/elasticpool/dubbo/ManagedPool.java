@@ -6,6 +6,7 @@ import dev.elasticpool.internal.UserText;
 import dev.elasticpool.internal.pool.Pool;
 import dev.elasticpool.internal.pool.PoolKind;
 import dev.elasticpool.internal.pool.PoolSpec;
+import dev.elasticpool.internal.pool.VirtualThreads;
 import dev.elasticpool.settings.Key;
 import dev.elasticpool.settings.Keys;
 import dev.elasticpool.settings.Layer;
@@ -64,6 +65,8 @@ public final class ManagedPool {
 
     /** Set while only Dubbo's own services have been exported, whose settings give way to the user's. */
     private boolean provisional;
+
+    private boolean warnedOfPinning;
 
     /** A bad rule comes once for each service and registry. */
     private String lastBadRule = "";
@@ -322,6 +325,12 @@ public final class ManagedPool {
         }
         Settings next = resolve(configured, ruled, byHand, sheds());
         List<String> changes = settings.changesTo(next);
+        if (VirtualThreads.MONITORS_PIN && next.spec().virtualThreads && !warnedOfPinning) {
+            warnedOfPinning = true;
+            LOG.warn("Elastic pool " + id + " has virtual-threads=true on JDK " + VirtualThreads.JDK
+                    + ", where a handler that blocks inside synchronized holds up a whole core's share of all calls."
+                    + " Use JDK 24 or later.");
+        }
         settings = next;
         pool.change(next::writeTo);
         pool.gate().setOn(next.get(Keys.FAIR_SHARE));

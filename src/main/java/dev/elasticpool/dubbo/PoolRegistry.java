@@ -8,6 +8,7 @@ import dev.elasticpool.internal.UserText;
 import dev.elasticpool.internal.pool.Pool;
 import dev.elasticpool.internal.pool.PoolKind;
 import dev.elasticpool.internal.pool.PoolSpec;
+import dev.elasticpool.internal.pool.VirtualThreads;
 import dev.elasticpool.settings.Keys;
 import dev.elasticpool.settings.Layer;
 import dev.elasticpool.settings.Settings;
@@ -81,9 +82,7 @@ public final class PoolRegistry {
         ServiceExport export = port == null ? null : port.exporting.get();
         Map<String, String> parameters = new HashMap<>((export == null ? url : export.configured).getParameters());
         if (port == null) {
-            parameters
-                    .keySet()
-                    .removeIf(name -> name.contains(".") && Keys.named(name) == null); // A provider's methods'.
+            dropProvidersKeys(parameters);
         }
         Layer layer = StartUpValues.forNewPool(kind, parameters, port == null ? LOG::warn : port::warnOnce);
         Settings settings = Settings.resolve(kind, layer);
@@ -111,6 +110,16 @@ public final class PoolRegistry {
             SettingWarnings.ofUnwatchedPool(port, layer);
         }
         return executor;
+    }
+
+    /** A consumer's URL also holds what its provider has published, which must not stop the consumer. */
+    private static void dropProvidersKeys(Map<String, String> parameters) {
+        parameters.keySet().removeIf(name -> name.contains(".") && Keys.named(name) == null);
+        if (!VirtualThreads.SUPPORTED
+                && parameters.keySet().removeIf(name -> Keys.named(name) == Keys.VIRTUAL_THREADS)) {
+            LOG.warn(SettingWarnings.noEffect(
+                    Keys.VIRTUAL_THREADS.name, "this consumer runs on JDK " + VirtualThreads.JDK + "."));
+        }
     }
 
     /** Takes on a pool that a service built for itself, unless that has been done. */

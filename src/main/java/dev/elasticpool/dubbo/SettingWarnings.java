@@ -119,7 +119,7 @@ final class SettingWarnings {
                         noEffect(setting.toString(), "service " + export.serviceName() + " has no such method.")));
     }
 
-    private static String noEffect(String setting, String why) {
+    static String noEffect(String setting, String why) {
         return "The pool setting " + setting + " has no effect: " + why;
     }
 }

@@ -89,6 +89,15 @@ public final class ElasticExecutorBuilder {
         return this;
     }
 
+    /**
+     * Makes the workers virtual threads, named after the pool. All limits hold as they do for platform threads. It needs
+     * JDK 21 or later, and no {@link #threadFactory}. The default is false.
+     */
+    public ElasticExecutorBuilder virtualThreads(boolean virtualThreads) {
+        draft.virtualThreads = virtualThreads;
+        return this;
+    }
+
     /** Sets what makes the workers. The default makes daemon threads, named after the pool. */
     public ElasticExecutorBuilder threadFactory(ThreadFactory threadFactory) {
         this.threadFactory = Objects.requireNonNull(threadFactory, "threadFactory");
@@ -120,6 +129,9 @@ public final class ElasticExecutorBuilder {
     }
 
     ElasticExecutor build(Platform platform) {
+        if (draft.virtualThreads && threadFactory != null) {
+            throw PoolSpec.invalid("virtual-threads", true, "false for a pool that is given a threadFactory");
+        }
         return new ElasticExecutor(new Pool(
                 name,
                 new PoolSpec(kind, draft),

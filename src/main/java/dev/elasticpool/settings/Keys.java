@@ -78,6 +78,12 @@ public final class Keys {
             (draft, value) -> draft.coreTimesOut = value,
             SETTER_ONLY,
             RARE));
+    public static final Key<Boolean> VIRTUAL_THREADS = row(new Key<>(
+            "virtual-threads",
+            FLAG,
+            spec -> spec.virtualThreads,
+            (draft, value) -> draft.virtualThreads = value,
+            RARE));
     public static final Key<Boolean> SHED_LATE = row(new Key<>("shed-late", METHOD, FLAG, false));
 
     /** The default is true for a pool that has a queue and sheds. */

@@ -88,7 +88,7 @@ final class Rig implements EngineHost, Platform {
     }
 
     @Override
-    public void startThread(Runnable body) {
+    public void startThread(Runnable body, boolean virtual) {
         if (worker == null) {
             worker = body;
         }

@@ -1,5 +1,6 @@
 package dev.elasticpool.dubbo.compat;
 
+import java.lang.reflect.Field;
 import org.apache.dubbo.common.threadlocal.InternalThread;
 import org.apache.dubbo.common.threadlocal.InternalThreadLocalMap;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,23 @@ public final class CallContext {
         if (thread instanceof InternalThread) {
             ((InternalThread) thread).setThreadLocalMap(locals);
         } else {
-            InternalThreadLocalMap.set(locals); // Not on 2.7, where all workers are InternalThreads.
+            OtherThreads.MAPS.set(locals);
+        }
+    }
+
+    /** Where Dubbo keeps the maps of virtual threads, and of a user's own. Its setter is missing up to 3.0.0. */
+    private static final class OtherThreads {
+        static final ThreadLocal<@Nullable InternalThreadLocalMap> MAPS = find();
+
+        @SuppressWarnings("unchecked")
+        private static ThreadLocal<@Nullable InternalThreadLocalMap> find() {
+            try {
+                Field field = InternalThreadLocalMap.class.getDeclaredField("slowThreadLocalMap");
+                field.setAccessible(true);
+                return (ThreadLocal<@Nullable InternalThreadLocalMap>) field.get(null);
+            } catch (ReflectiveOperationException changed) {
+                throw new LinkageError("This Dubbo keeps its thread-locals in an unknown place", changed);
+            }
         }
     }
 }

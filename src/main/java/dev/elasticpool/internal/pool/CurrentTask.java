@@ -1,6 +1,7 @@
 package dev.elasticpool.internal.pool;
 
 import dev.elasticpool.internal.calls.MethodShare;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,9 @@ public final class CurrentTask {
     private static final AtomicLongFieldUpdater<CurrentTask> STARTED_AT =
             AtomicLongFieldUpdater.newUpdater(CurrentTask.class, "startedAt");
     private static final long IDLE = Long.MIN_VALUE;
+
+    /** How long a virtual worker may go on from task to task, or pass over those that wait, without giving way. */
+    private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
     /** Set once the task has turned out to be a call, and runs its handler. Other threads read it as a hint. */
     @Nullable
@@ -33,11 +37,13 @@ public final class CurrentTask {
 
     private final Pool pool;
     private long submittedAt;
+    private long gaveWayAt;
     private boolean claimed;
     private volatile long startedAt = IDLE;
 
     private CurrentTask(Pool pool) {
         this.pool = pool;
+        gaveWayAt = pool.now();
     }
 
     /** Allocates on a thread's first call only. */
@@ -88,6 +94,18 @@ public final class CurrentTask {
         if (handled != null) {
             handled.totals.served.increment();
             handled.totals.busyNanos.add(ranNanos);
+        }
+    }
+
+    /**
+     * Comes before a handler. Nothing takes the carrier from a virtual thread that computes, so without this a few
+     * workers would drain the queue in its order: no call would wait at the gate, and no sleeping handler would go on.
+     */
+    @SuppressWarnings("ThreadPriorityCheck") // On a virtual thread, a yield does go to the back of the queue.
+    public void giveWay() {
+        if (pool.spec().virtualThreads && Math.max(startedAt - gaveWayAt, startedAt - submittedAt) > TURN_NANOS) {
+            gaveWayAt = startedAt;
+            Thread.yield();
         }
     }
 

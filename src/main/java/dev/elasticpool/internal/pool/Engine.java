@@ -199,8 +199,9 @@ final class Engine {
     /** Gives a reserved worker its thread, or gives up the reservation. */
     private boolean startWorker() {
         int size = workers(counts.get());
+        boolean virtual = spec.virtualThreads;
         try {
-            host.startThread(this::work);
+            host.startThread(() -> work(virtual), virtual);
         } catch (Throwable failure) {
             abandonWorker(failure);
             return false;
@@ -275,10 +276,10 @@ final class Engine {
 
     // A worker's life
 
-    private void work() {
+    private void work(boolean virtual) {
         Worker worker = null;
         try {
-            worker = new Worker();
+            worker = new Worker(virtual);
             roster.add(worker);
             host.workerStarted();
             worker.task = CurrentTask.ofThisThread();
@@ -303,7 +304,7 @@ final class Engine {
 
     /** Returns once this worker has been counted out. */
     private void serve(Worker worker) {
-        while (!retireAsSurplus()) {
+        while (!retireAsSurplus() && !retireAsWrongKind(worker)) {
             Node node = queue.poll();
             if (node != null) {
                 run(worker, node);
@@ -397,6 +398,15 @@ final class Engine {
             }
         } while (!counts.compareAndSet(seen, seen - ONE_WORKER));
         return true;
+    }
+
+    /** After {@code virtual-threads} has been switched. Leaving, the worker starts its successor if the load needs one. */
+    private boolean retireAsWrongKind(Worker worker) {
+        boolean wrong = worker.virtual != spec.virtualThreads;
+        if (wrong) {
+            counts.addAndGet(-ONE_WORKER);
+        }
+        return wrong;
     }
 
     /** The CAS fails if a task is admitted, or another worker expires, after the test. */

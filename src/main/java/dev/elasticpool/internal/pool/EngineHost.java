@@ -3,7 +3,7 @@ package dev.elasticpool.internal.pool;
 /** What the engine needs from the pool around it. */
 interface EngineHost {
     /** Starts a thread that runs {@code worker}, or throws. */
-    void startThread(Runnable worker);
+    void startThread(Runnable worker, boolean virtual);
 
     /** Called on a new worker before it takes a task, so that failing to allocate here loses none. */
     default void workerStarted() {}

@@ -7,7 +7,8 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Runs the transport's tasks that a full pool cannot take, so that their calls are decoded and told so. Triple answers a
- * refused task by resetting its stream, which in the end closes the connection, and on HTTP/1.1 not at all.
+ * refused task by resetting its stream, which in the end closes the connection, and on HTTP/1.1 not at all. Its threads are never
+ * virtual, so that busy carriers cannot hold up a refusal.
  */
 final class Overflow {
     private static final int THREADS = 2;
@@ -28,7 +29,7 @@ final class Overflow {
                 ALIVE_SECONDS,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(MOST_QUEUED),
-                worker -> pool.threadFactory().newThread(worker));
+                worker -> pool.threads.factory(false).newThread(worker));
         executor.allowCoreThreadTimeOut(true);
         pool.onTermination(executor::shutdownNow);
     }

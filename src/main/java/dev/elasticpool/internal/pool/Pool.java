@@ -10,7 +10,6 @@ import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -24,6 +23,7 @@ public final class Pool {
 
     final Engine engine;
     final DiscardGuard discards = new DiscardGuard();
+    final WorkerThreads threads;
 
     private final String name;
     private final Platform platform;
@@ -40,7 +40,6 @@ public final class Pool {
     private final Executor transportDoor = AgentDoor.leadingTo(task -> execute(task, true));
     private volatile Predicate<Runnable> fromTransport = task -> false;
     private volatile @Nullable Overflow overflow;
-    private volatile ThreadFactory factory;
     private volatile RejectedExecutionHandler handler;
     private volatile Consumer<Refused> refusalListener = refused -> {};
     private volatile Consumer<Consumer<PoolSpec.Draft>> setterRoute = this::change;
@@ -56,7 +55,7 @@ public final class Pool {
             BiConsumer<String, Throwable> failureLogger,
             Platform platform) {
         this.name = name;
-        this.factory = factory;
+        threads = new WorkerThreads(name, factory);
         this.handler = handler;
         this.failureLogger = failureLogger;
         this.platform = platform;
@@ -259,11 +258,11 @@ public final class Pool {
     }
 
     public ThreadFactory threadFactory() {
-        return factory;
+        return threads.factory(spec().virtualThreads);
     }
 
     public void setThreadFactory(ThreadFactory factory) {
-        this.factory = factory;
+        threads.setFactory(spec().virtualThreads, factory);
     }
 
     public RejectedExecutionHandler rejectionHandler() {
@@ -321,22 +320,8 @@ public final class Pool {
 
     private final class Host implements EngineHost {
         @Override
-        public void startThread(Runnable worker) {
-            // A factory that starts its own thread makes start() throw. The worker must run or fail, never both.
-            AtomicBoolean decided = new AtomicBoolean();
-            try {
-                Thread thread = factory.newThread(() -> {
-                    if (decided.compareAndSet(false, true)) {
-                        worker.run();
-                    }
-                });
-                Objects.requireNonNull(thread, "The thread factory returned null")
-                        .start();
-            } catch (RuntimeException | Error failure) {
-                if (decided.compareAndSet(false, true)) {
-                    throw failure;
-                }
-            }
+        public void startThread(Runnable worker, boolean virtual) {
+            threads.start(worker, virtual);
         }
 
         @Override
@@ -360,6 +345,9 @@ public final class Pool {
             long start = platform.nanoTime();
             current.started(start);
             try {
+                if (!gate.isOn() || task instanceof GatedTask) {
+                    current.giveWay();
+                }
                 if (task instanceof GatedCall) {
                     gate.run((GatedCall) task, current);
                 } else {

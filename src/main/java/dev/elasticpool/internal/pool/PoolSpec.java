@@ -20,6 +20,7 @@ public final class PoolSpec {
     public final long intervalNanos;
     public final int step;
     public final int backlog;
+    public final boolean virtualThreads;
 
     /** The most tasks that the pool holds, running and waiting. */
     final int capacity;
@@ -35,6 +36,7 @@ public final class PoolSpec {
         public long intervalNanos = TimeUnit.SECONDS.toNanos(5);
         public int step = 1;
         public int backlog = 100;
+        public boolean virtualThreads;
 
         public Draft(PoolKind kind) {
             threads = kind.defaultThreads;
@@ -53,6 +55,7 @@ public final class PoolSpec {
         intervalNanos = draft.intervalNanos;
         step = draft.step;
         backlog = draft.backlog;
+        virtualThreads = draft.virtualThreads;
         capacity = queues < 0 ? Integer.MAX_VALUE : (int) Math.min(Integer.MAX_VALUE, (long) threads + queues);
 
         require(threads >= 1, "threads", threads, "1 or more");
@@ -75,6 +78,11 @@ public final class PoolSpec {
                 "1 ms or more");
         require(step >= 1, "adaptive-step", step, "1 or more");
         require(backlog >= 0, "adaptive-backlog", backlog, "0 or more");
+        require(
+                !virtualThreads || VirtualThreads.SUPPORTED,
+                "virtual-threads",
+                true,
+                "false on JDK " + VirtualThreads.JDK + ", since virtual threads need JDK 21 or later");
     }
 
     public static PoolSpec defaults(PoolKind kind) {
@@ -97,6 +105,7 @@ public final class PoolSpec {
         draft.intervalNanos = intervalNanos;
         draft.step = step;
         draft.backlog = backlog;
+        draft.virtualThreads = virtualThreads;
         change.accept(draft);
         return new PoolSpec(kind, draft);
     }

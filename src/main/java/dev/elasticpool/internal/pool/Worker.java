@@ -10,6 +10,9 @@ final class Worker {
 
     final Thread thread = Thread.currentThread();
 
+    /** The value of {@code virtual-threads} under which it was started. */
+    final boolean virtual;
+
     /** Set by whoever took this worker off the idle stack, and cleared by the worker before it goes back on. */
     volatile boolean woken = true;
 
@@ -23,6 +26,10 @@ final class Worker {
     volatile @Nullable CurrentTask task;
 
     private volatile int tasks;
+
+    Worker(boolean virtual) {
+        this.virtual = virtual;
+    }
 
     /** True from after a claim until before the load falls. Only the queue's view reads it, so it needs no fence. */
     void setHasTask(boolean hasTask) {

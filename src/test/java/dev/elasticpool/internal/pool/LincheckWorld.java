@@ -348,7 +348,7 @@ final class LincheckWorld implements Platform, EngineHost {
     }
 
     @Override
-    public void startThread(Runnable worker) {
+    public void startThread(Runnable worker, boolean virtual) {
         if (startsToRefuse.get() > 0 && startsToRefuse.getAndDecrement() > 0) {
             throw new RefusedStart();
         }

@@ -74,7 +74,7 @@ class ShortageTest {
         List<Throwable> reported = new CopyOnWriteArrayList<>();
         EngineHost host = new EngineHost() {
             @Override
-            public void startThread(Runnable worker) {
+            public void startThread(Runnable worker, boolean virtual) {
                 rig.newWorker(worker).start();
             }
 
