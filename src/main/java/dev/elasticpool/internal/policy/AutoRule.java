@@ -55,7 +55,7 @@ public final class AutoRule implements SizingRule {
     private static final double SHIFT = 1.5;
 
     /** A running mean follows about this many values. */
-    static final int SMOOTHING = 3;
+    private static final int SMOOTHING = 3;
 
     /** The most that one cut divides the limit by, since the quickest run time that it aims at may be out of date. */
     private static final double LONGEST_STRIDE = 3;
@@ -67,9 +67,9 @@ public final class AutoRule implements SizingRule {
     private static final double RELAX_CLEARLY = 4;
 
     /** The most windows between trials. A failed cut costs throughput, and a failed raise only some latency. */
-    private static final int LONGEST_CUT_REST = 32;
+    private static final int LONGEST_CUT_BACKOFF = 32;
 
-    private static final int LONGEST_RAISE_REST = 8;
+    private static final int LONGEST_RAISE_BACKOFF = 8;
 
     private int limit = OPEN;
     private String reason = "open: no overload seen";
@@ -82,11 +82,11 @@ public final class AutoRule implements SizingRule {
 
     private double runNanos;
     private double quickestNanos = Double.MAX_VALUE;
-    private Window window = new Window();
-    private Window recent = new Window();
+    private SampleWindow window = new SampleWindow();
+    private SampleWindow recent = new SampleWindow();
     private int saturatedWindows;
 
-    /** The running mean of {@link Window#dispersion()}, or 0 before an overload's first window. */
+    /** The running mean of {@link SampleWindow#dispersion()}, or 0 before an overload's first window. */
     private double dispersion;
 
     /** Whether a window has been dropped since the limit last moved. */
@@ -96,8 +96,8 @@ public final class AutoRule implements SizingRule {
     private int lastShift;
 
     private final Saturation saturation = new Saturation(INTERVAL_NANOS);
-    private final TrialBackoff cuts = new TrialBackoff(LONGEST_CUT_REST);
-    private final TrialBackoff raises = new TrialBackoff(LONGEST_RAISE_REST);
+    private final TrialBackoff cuts = new TrialBackoff(LONGEST_CUT_BACKOFF);
+    private final TrialBackoff raises = new TrialBackoff(LONGEST_RAISE_BACKOFF);
 
     @Override
     public long intervalNanos() {
@@ -136,7 +136,7 @@ public final class AutoRule implements SizingRule {
         recent.add(sample);
         if (recent.served >= QUICKEST_TASKS) {
             quickestNanos = Math.min(quickestNanos, recent.meanRunNanos());
-            recent = new Window();
+            recent = new SampleWindow();
         }
     }
 
@@ -160,7 +160,7 @@ public final class AutoRule implements SizingRule {
     }
 
     /** Whether throughput is far down even with three standard errors added. */
-    private boolean clearlyFell(Window seen) {
+    private boolean clearlyFell(SampleWindow seen) {
         return seen.throughput() * (1 + 3 * seen.noise()) * SHIFT < throughput;
     }
 
@@ -170,8 +170,8 @@ public final class AutoRule implements SizingRule {
     }
 
     private void endWindow(int current, Sample bounds) {
-        Window full = window;
-        window = new Window();
+        SampleWindow full = window;
+        window = new SampleWindow();
         dispersion += (full.dispersion() - dispersion) / (dispersion == 0 ? 1 : SMOOTHING);
         if (isErratic() && !droppedWindow && full.busyThreads() < ACCOUNTED * current) {
             droppedWindow = true; // The quick tasks finish first, and flatter this window.
@@ -180,7 +180,7 @@ public final class AutoRule implements SizingRule {
         }
     }
 
-    private void decide(Window full, int current, Sample bounds) {
+    private void decide(SampleWindow full, int current, Sample bounds) {
         int before = beforeTrial == 0 ? current : bounds.clamp(beforeTrial);
         beforeTrial = 0;
         quickestNanos = Math.min(quickestNanos, full.meanRunNanos());
@@ -197,7 +197,7 @@ public final class AutoRule implements SizingRule {
         }
     }
 
-    private void judgeCut(Window full, double followed, int before, int current, Sample bounds) {
+    private void judgeCut(SampleWindow full, double followed, int before, int current, Sample bounds) {
         if (followed < FOLLOWS) {
             cuts.succeeded();
             throughput = Math.max(throughput, (throughput + full.throughput()) / 2);
@@ -213,7 +213,7 @@ public final class AutoRule implements SizingRule {
         }
     }
 
-    private void judgeRaise(Window full, double followed, int before, int current, Sample bounds) {
+    private void judgeRaise(SampleWindow full, double followed, int before, int current, Sample bounds) {
         if (followed > FOLLOWS) {
             raises.succeeded();
             throughput = full.throughput();
@@ -231,7 +231,7 @@ public final class AutoRule implements SizingRule {
     }
 
     /** Handles a window between trials. */
-    private void observe(Window full, int current, Sample bounds) {
+    private void observe(SampleWindow full, int current, Sample bounds) {
         boolean fell = full.throughput() * SHIFT < throughput;
         int shift = fell ? -1 : full.throughput() > throughput * SHIFT ? 1 : 0;
         if (isErratic() && throughput > 0 && shift != 0 && shift != lastShift) {
@@ -261,7 +261,7 @@ public final class AutoRule implements SizingRule {
         } else if (cutDue && runNanos > INFLATED * quickestNanos) {
             double cut = runNanos > 2 * INFLATED * quickestNanos ? 2 * STEP : STEP;
             tryLimit(current * (1 - cut), current, bounds, "lowered: tasks slowed down as threads were added");
-        } else if (cutDue && saturatedWindows >= LONGEST_CUT_REST) {
+        } else if (cutDue && saturatedWindows >= LONGEST_CUT_BACKOFF) {
             // An overload that began at full strength never showed how quick its tasks can be.
             saturatedWindows = 0;
             tryLimit(current * (1 - STEP), current, bounds, "lowered: trying whether fewer threads serve as much");
@@ -292,7 +292,7 @@ public final class AutoRule implements SizingRule {
         throughput = 0;
         dispersion = 0;
         droppedWindow = false;
-        window = new Window();
+        window = new SampleWindow();
         saturation.limitMoved();
     }
 

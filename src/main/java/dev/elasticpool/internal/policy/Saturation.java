@@ -5,6 +5,9 @@ final class Saturation {
     /** A sample this many times the usual length spans a pause of the JVM, and would read as lost throughput. */
     private static final int PAUSE = 2;
 
+    /** The usual length follows about this many samples. */
+    private static final int SMOOTHING = 3;
+
     private final long intervalNanos;
     private long usualNanos;
     private boolean wasSteady;
@@ -20,7 +23,7 @@ final class Saturation {
     boolean accept(Sample sample, int limit) {
         boolean steady = sample.isSaturated() && sample.running <= limit;
         boolean usable = steady && wasSteady && sample.nanos < PAUSE * usualNanos;
-        usualNanos += (Math.min(sample.nanos, PAUSE * usualNanos) - usualNanos) / AutoRule.SMOOTHING;
+        usualNanos += (Math.min(sample.nanos, PAUSE * usualNanos) - usualNanos) / SMOOTHING;
         wasSteady = steady;
         // By the nominal interval, so that a pause is not taken for a stall.
         silentNanos = sample.waiting > 0 && sample.finished() == 0 ? silentNanos + intervalNanos : 0;

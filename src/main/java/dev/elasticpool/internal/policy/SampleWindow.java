@@ -1,7 +1,7 @@
 package dev.elasticpool.internal.policy;
 
 /** Samples added together, until they say enough. */
-final class Window {
+final class SampleWindow {
     long nanos;
     long served;
     private long runNanos;
