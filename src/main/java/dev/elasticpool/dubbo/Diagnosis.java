@@ -13,7 +13,7 @@ public final class Diagnosis {
 
     /** Who holds the threads, what waits, and what is turned away. */
     public static String of(PoolSnapshot now) {
-        CallFigures all = now.callers.values().stream().reduce(CallFigures.NONE, CallFigures::plus);
+        CallFigures all = CallFigures.sum(now.callers.values());
         int queued = now.statistics.queued();
         String words = holders(now)
                 + (queued == 0

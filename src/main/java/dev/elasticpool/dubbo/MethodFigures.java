@@ -31,8 +31,8 @@ public final class MethodFigures {
 
     MethodFigures(Pool pool, MethodShare method, List<CallFigures.Row> rows) {
         name = method.name;
-        callers = PoolSnapshot.byCaller(rows);
-        all = callers.values().stream().reduce(CallFigures.NONE, CallFigures::plus);
+        callers = CallFigures.byCaller(rows);
+        all = CallFigures.sum(callers.values());
         served = method.totals.served.sum();
         shed = method.totals.shed.sum();
         refused = method.totals.refused.sum();

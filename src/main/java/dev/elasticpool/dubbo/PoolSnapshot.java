@@ -11,10 +11,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -51,7 +49,7 @@ public final class PoolSnapshot {
         Activity activity = new Activity(pool);
         oldestRunningNanos = activity.oldestRunningNanos;
         oldestWaitingNanos = activity.oldestWaitingNanos;
-        callers = byCaller(activity.rows);
+        callers = CallFigures.byCaller(activity.rows);
 
         Map<MethodShare, List<CallFigures.Row>> rows = new HashMap<>();
         known.forEach(method -> rows.put(method, new ArrayList<>()));
@@ -62,16 +60,6 @@ public final class PoolSnapshot {
                 .sorted(Comparator.comparing((MethodFigures method) -> method.all, CallFigures.WORST_FIRST)
                         .thenComparing(method -> method.name))
                 .collect(Collectors.toList()));
-    }
-
-    static Map<String, CallFigures> byCaller(List<CallFigures.Row> rows) {
-        Map<String, CallFigures> sums = new TreeMap<>();
-        rows.forEach(row -> sums.merge(row.caller, row.figures, CallFigures::plus));
-        Map<String, CallFigures> sorted = new LinkedHashMap<>();
-        sums.entrySet().stream()
-                .sorted(Map.Entry.comparingByValue(CallFigures.WORST_FIRST))
-                .forEachOrdered(entry -> sorted.put(entry.getKey(), entry.getValue()));
-        return Collections.unmodifiableMap(sorted);
     }
 
     /** How many tasks have waited no longer than this, give or take 6% of it, since the pool's start. */

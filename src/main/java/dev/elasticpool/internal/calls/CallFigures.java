@@ -4,7 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.elasticpool.internal.UserText;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Internal. The figures of some group of calls at one moment. Rates and percentiles are recent. Immutable. */
 public final class CallFigures {
@@ -69,7 +75,22 @@ public final class CallFigures {
         this.rates = rates;
     }
 
-    public CallFigures plus(CallFigures other) {
+    public static CallFigures sum(Collection<CallFigures> parts) {
+        return parts.stream().reduce(NONE, CallFigures::plus);
+    }
+
+    /** The sum of each caller's rows, worst first. */
+    public static Map<String, CallFigures> byCaller(List<Row> rows) {
+        Map<String, CallFigures> sums = new TreeMap<>();
+        rows.forEach(row -> sums.merge(row.caller, row.figures, CallFigures::plus));
+        Map<String, CallFigures> sorted = new LinkedHashMap<>();
+        sums.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(WORST_FIRST))
+                .forEachOrdered(entry -> sorted.put(entry.getKey(), entry.getValue()));
+        return Collections.unmodifiableMap(sorted);
+    }
+
+    private CallFigures plus(CallFigures other) {
         long[] allTotals = new long[totals.length];
         double[] allRates = new double[rates.length];
         Arrays.setAll(allTotals, i -> totals[i] + other.totals[i]);

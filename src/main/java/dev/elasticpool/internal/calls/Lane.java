@@ -38,10 +38,10 @@ final class Lane extends Share {
     }
 
     void start(Call call, long now) {
-        caller.level.admit(caller);
-        caller.admit(this);
-        caller.level.serve(caller);
-        caller.serve(this);
+        caller.level.raiseIfIdle(caller);
+        caller.raiseIfIdle(this);
+        caller.level.advanceMembersTimeTo(caller);
+        caller.advanceMembersTimeTo(this);
         started(now);
         caller.started(now);
         caller.level.started(now);
@@ -77,22 +77,22 @@ final class Lane extends Share {
     }
 
     void enqueue(Call call) {
-        caller.level.admit(caller);
-        caller.admit(this);
+        caller.level.raiseIfIdle(caller);
+        caller.raiseIfIdle(this);
         waitingCalls.addInOrderOfArrival(call);
-        count(call, 1);
+        countWaiting(call, 1);
         caller.level.waitingLanes.add(this);
     }
 
     void dequeue(Call call) {
         waitingCalls.remove(call);
-        count(call, -1);
+        countWaiting(call, -1);
         if (waiting == 0) {
             caller.level.waitingLanes.remove(this);
         }
     }
 
-    private void count(Call call, int sign) {
+    private void countWaiting(Call call, int sign) {
         addWaiting(sign, sign * call.bytes);
         caller.addWaiting(sign, sign * call.bytes);
         caller.level.addWaiting(sign, sign * call.bytes);

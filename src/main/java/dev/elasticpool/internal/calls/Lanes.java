@@ -19,14 +19,14 @@ final class Lanes {
     private static final long STALE_NANOS = SECONDS.toNanos(10);
 
     /** By {@link Priority#ordinal}. */
-    final Level[] levels = {new Level(), new Level(), new Level()};
+    final Level[] levels = Arrays.stream(Priority.values()).map(Level::new).toArray(Level[]::new);
 
     final Set<Lane> all = ConcurrentHashMap.newKeySet();
 
-    /** Whether there has ever been a second caller, and a second caller or method. */
-    boolean manyCallers;
+    /** Until then, there is nobody to keep threads or room for. Neither this nor the next is ever unset. */
+    boolean sawSecondCallerOrMethod;
 
-    boolean shared;
+    boolean sawSecondCaller;
 
     private final CallerNames names;
     private @Nullable Lane firstEver;
@@ -63,8 +63,8 @@ final class Lanes {
         if (firstEver == null) {
             firstEver = lane;
         }
-        manyCallers |= !caller.name.equals(firstEver.caller.name);
-        shared |= manyCallers || lane.method != firstEver.method;
+        sawSecondCaller |= !caller.name.equals(firstEver.caller.name);
+        sawSecondCallerOrMethod |= sawSecondCaller || lane.method != firstEver.method;
         return lane;
     }
 

@@ -20,7 +20,7 @@ public final class MethodLimit {
     final DeadlineRule deadline;
 
     private AutoRule trials = new AutoRule();
-    private boolean tried;
+    private boolean limitedByTrials;
     private long fullAt;
     private Sample sample = new Sample();
     private long sampledAt;
@@ -44,7 +44,7 @@ public final class MethodLimit {
 
     void started(Call call, int floor, long now) {
         deadline.started(call.timeoutNanos, call.inFlightAtStart, now);
-        if (!tried && Math.max(floor, deadline.limit()) < limit) {
+        if (!limitedByTrials && Math.max(floor, deadline.limit()) < limit) {
             limit = Math.max(floor, deadline.limit());
             reason = deadline.reason();
         }
@@ -66,10 +66,10 @@ public final class MethodLimit {
         deadline.update(inFlight, wanted, quickerSuffers, now);
         int next = deadline.limit();
         String why = deadline.reason();
-        boolean fills = wanted && (tried || (inFlight >= threads / FILLS_ONE_IN && deadline.needsTrials()));
+        boolean fills = wanted && (limitedByTrials || (inFlight >= threads / FILLS_ONE_IN && deadline.needsTrials()));
         if (fills) {
             fullAt = now;
-        } else if (tried && now - fullAt > CALM_NANOS) {
+        } else if (limitedByTrials && now - fullAt > CALM_NANOS) {
             trials = new AutoRule();
         }
         sample.nanos = now - sampledAt;
@@ -80,8 +80,8 @@ public final class MethodLimit {
         sample.refused = fills ? sample.refused : 0;
         trials.accept(sample);
         // A trial judges its own limit, so nothing else may move it meanwhile.
-        tried = trials.limit() < threads;
-        if (tried) {
+        limitedByTrials = trials.limit() < threads;
+        if (limitedByTrials) {
             next = trials.limit();
             why = trials.reason();
         }

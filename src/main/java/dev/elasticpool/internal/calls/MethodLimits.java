@@ -7,7 +7,11 @@ import java.util.Map;
 
 /** Moves the limits of an adaptive pool's methods, as calls come and go. It needs no timer while none waits. */
 final class MethodLimits {
+    /** The pace that the rules are made for. */
     private static final long INTERVAL_NANOS = MILLISECONDS.toNanos(100);
+
+    /** A method that has had no call for this long is left out of the updates, until its next. */
+    private static final long IDLE_NANOS = 10 * INTERVAL_NANOS;
 
     /** A method yields only to one that is this many times quicker. */
     private static final double QUICKER = 2;
@@ -63,8 +67,8 @@ final class MethodLimits {
             limit = new MethodLimit(now);
             method.limit = limit;
         }
-        if (!method.sized) {
-            method.sized = true;
+        if (!method.limitIsActive) {
+            method.limitIsActive = true;
             active.put(method, limit);
         }
         return limit;
@@ -83,8 +87,8 @@ final class MethodLimits {
         active.forEach((method, limit) ->
                 limit.update(method, quickestSuffering < limit.deadline.bestNanos() / QUICKER, floor, threads, now));
         active.keySet().removeIf(method -> {
-            method.sized = method.cap.inFlight > 0 || method.waiting > 0 || now - method.movedAt < 10 * INTERVAL_NANOS;
-            return !method.sized;
+            method.limitIsActive = method.cap.inFlight > 0 || method.waiting > 0 || now - method.movedAt < IDLE_NANOS;
+            return !method.limitIsActive;
         });
     }
 }

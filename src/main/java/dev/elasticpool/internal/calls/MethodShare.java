@@ -18,8 +18,8 @@ public final class MethodShare extends Share {
 
     int lanesInFlight;
 
-    /** Whether {@link MethodLimits} is following it. */
-    boolean sized;
+    /** Whether it is among the active methods of {@link MethodLimits}. It saves each call a look-up there. */
+    boolean limitIsActive;
 
     public MethodShare(String name, Cap serviceCap) {
         this.name = name;

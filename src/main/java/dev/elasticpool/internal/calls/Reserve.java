@@ -1,9 +1,5 @@
 package dev.elasticpool.internal.calls;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
-import java.util.Arrays;
-
 /**
  * Says how many free threads a lane must leave to others. Order alone does nothing when no thread frees, so some are
  * kept back beforehand.
@@ -12,42 +8,48 @@ import java.util.Arrays;
  * there for a lane that has nothing running. If the quick method lately needed ten, about sixteen are kept for it.
  */
 final class Reserve {
+    /*
+     * The likelier a lane is to keep a thread for long, the more it must leave free. So the last threads of a pool go
+     * to the lanes that will soonest give them back. The unit is "a few": a sixteenth of the pool, and at least one.
+     *
+     * A running lane is judged by its own calls. It leaves:
+     *
+     *   stuck                          a few, and also what quicker lanes need: more threads would do it no good
+     *   ordinary                       a few, or what quicker lanes need if that is more
+     *   quick beside the oldest call   what still quicker lanes need, from one thread to a few
+     *
+     * An idle lane is whom the reserve is for, and may take the last thread. But a hang that spans many lanes would use
+     * the reserve up, at one thread for each. So an idle lane is judged by its method and its caller, and leaves half
+     * the reserve if either is stuck or crowds the pool. Crowding counts since a crowd can fill the pool before it is
+     * seen to be stuck. A lane that has finished a call since the oldest running one began is proven to work, and
+     * answers only for a method that crowds.
+     *
+     * Methods that hang one after another have neither in common, and each looks new. Once they besiege the pool, an
+     * idle lane that is not proven gets no thread, and the one that was kept for it goes to the quick lanes.
+     */
+
     /** One thread in this many is kept. An overloaded pool loses that many, or at most two if it is small. */
     private static final int ONE_IN = 16;
 
     /** From this size, two threads can be kept from a stuck lane: one for its method's other callers to try. */
-    private static final int ROOMY = 8;
+    private static final int ROOMY_THREADS = 8;
 
     /** A caller or method with this many busy lanes could use up the reserve, at one thread for each lane. */
-    private static final int CROWD = 4;
-
-    /** A lane is quick beside another if it holds a thread for a quarter of the time, or less. */
-    private static final int QUICKER_BITS = 2;
-
-    /** Looking at all lanes is the costly part, so a look serves for this long. */
-    private static final long SURVEY_NANOS = MILLISECONDS.toNanos(20);
+    private static final int CROWD_LANES = 4;
 
     private final Lanes lanes;
-
-    /** By the bit length of a hold time: the threads that lanes up to that lately used, and hold now. */
-    private final double[] usedUpTo = new double[Long.SIZE];
-
-    private final int[] heldUpTo = new int[Long.SIZE];
-    private boolean severalMethodsStuck;
-    private int heldByStuck;
-    private double usedByMoving;
-    private long oldestStart;
-    private long surveyedAt;
+    private final LaneSurvey survey;
 
     Reserve(Lanes lanes, long now) {
         this.lanes = lanes;
-        surveyedAt = now - SURVEY_NANOS;
+        survey = new LaneSurvey(lanes, now);
     }
 
     /** Whether a lane may take one of the {@code free} threads. */
     boolean allows(Lane lane, int free, int threads, long now) {
         // Half the pool is the most that is ever kept, so a calm pool decides at once.
-        return free > threads / 2 || (free > 0 && (!lanes.shared || free > keptFrom(lane, threads, now)));
+        return free > threads / 2
+                || (free > 0 && (!lanes.sawSecondCallerOrMethod || free > keptFrom(lane, threads, now)));
     }
 
     /**
@@ -56,96 +58,60 @@ final class Reserve {
      */
     boolean givesWay(Lane lane, Lane due, int threads, long now) {
         boolean hasItsPart = lane.caller.level == due.caller.level
-                ? lane.caller != due.caller && lane.caller.busyLanes >= Math.min(CROWD, threads / 2)
+                ? lane.caller != due.caller && lane.caller.busyLanes >= Math.min(CROWD_LANES, threads / 2)
                 : lane.caller.level.running > 0;
         return hasItsPart
                 && due.running > 0
                 && !due.isStuck(now)
-                && lane.holdNanos(now) << QUICKER_BITS > due.holdNanos(now);
+                && !LaneSurvey.isQuickBeside(lane.holdNanos(now), due.holdNanos(now));
     }
 
     private int keptFrom(Lane lane, int threads, long now) {
-        survey(now);
-        int few = Math.max(1, threads / ONE_IN);
-        int keptFromStuck = threads < ROOMY ? few : Math.max(2, few);
-        boolean callerCrowds = lanes.manyCallers && crowds(lane.caller, threads);
-        if (lane.running == 0) {
-            // Else the many callers of a stuck method, or the many methods of a stuck caller, would take one each. A
-            // crowd can fill the pool before it is seen to be stuck.
-            boolean provedWell = lane.meanRunNanos > 0 && lane.movedAt - oldestStart > 0;
-            if (!provedWell && movingLanesNeedTheRest(threads)) {
-                return threads;
-            }
-            if (crowds(lane.method, threads) || (!provedWell && (callerCrowds || lane.method.isStuck(now)))) {
-                return keptFromStuck / 2;
-            }
-            return !provedWell && lanes.manyCallers && lane.caller.isStuck(now) ? few / 2 : 0;
-        }
-        long hold = lane.holdNanos(now);
-        boolean stuck = lane.isStuck(now);
-        if (!stuck && lane.meanRunNanos > 0 && hold << QUICKER_BITS < now - oldestStart) {
-            return Math.max(movingLanesNeedTheRest(threads) ? 0 : 1, Math.min(few, neededByQuickerThan(hold)));
-        }
-        // More threads would do a stuck lane no good, so it leaves both.
-        return stuck
-                ? Math.max(keptFromStuck, few + neededByQuickerThan(hold))
-                : Math.max(callerCrowds ? keptFromStuck : few, neededByQuickerThan(hold));
+        survey.refreshIfDue(now);
+        return lane.running == 0 ? keptFromIdle(lane, threads, now) : keptFromRunning(lane, threads, now);
     }
 
-    /** An untried lane may hang too. Once several methods have, no thread that the moving lanes need goes to one. */
-    private boolean movingLanesNeedTheRest(int threads) {
-        return severalMethodsStuck && heldByStuck > threads / 2 && threads - heldByStuck <= need(usedByMoving);
+    private int keptFromRunning(Lane lane, int threads, long now) {
+        long hold = lane.holdNanos(now);
+        int forQuicker = survey.neededByQuickerThan(hold);
+        if (lane.isStuck(now)) {
+            return Math.max(keptFromStuck(threads), few(threads) + forQuicker);
+        }
+        if (lane.hasFinishedACall() && survey.isQuickBesideOldestCall(hold, now)) {
+            int forIdle = survey.isBesieged(threads) ? 0 : 1;
+            return Math.max(forIdle, Math.min(few(threads), forQuicker));
+        }
+        return Math.max(callerCrowds(lane, threads) ? keptFromStuck(threads) : few(threads), forQuicker);
+    }
+
+    private int keptFromIdle(Lane lane, int threads, long now) {
+        boolean methodCrowds = crowds(lane.method, threads);
+        if (survey.hasFinishedSinceOldestCallBegan(lane)) {
+            return methodCrowds ? keptFromStuck(threads) / 2 : 0;
+        }
+        if (survey.isBesieged(threads)) {
+            return threads;
+        }
+        if (methodCrowds || callerCrowds(lane, threads) || lane.method.isStuck(now)) {
+            return keptFromStuck(threads) / 2;
+        }
+        return lanes.sawSecondCaller && lane.caller.isStuck(now) ? few(threads) / 2 : 0;
+    }
+
+    private static int few(int threads) {
+        return Math.max(1, threads / ONE_IN);
+    }
+
+    private static int keptFromStuck(int threads) {
+        return threads < ROOMY_THREADS ? few(threads) : Math.max(2, few(threads));
+    }
+
+    /** A pool's only caller crowds nobody. */
+    private boolean callerCrowds(Lane lane, int threads) {
+        return lanes.sawSecondCaller && crowds(lane.caller, threads);
     }
 
     private static boolean crowds(Share share, int threads) {
-        return share.busyLanes >= CROWD && share.running > threads / 2;
-    }
-
-    private int neededByQuickerThan(long holdNanos) {
-        int quicker = bitLength(holdNanos) - QUICKER_BITS - 1;
-        return quicker < 0 ? 0 : need(usedUpTo[quicker]) - heldUpTo[quicker];
-    }
-
-    /** A mean use, and two standard deviations of it for random arrivals. */
-    private static int need(double threadsUsed) {
-        return (int) Math.round(threadsUsed + 2 * Math.sqrt(threadsUsed));
-    }
-
-    private void survey(long now) {
-        if (now - surveyedAt < SURVEY_NANOS) {
-            return;
-        }
-        surveyedAt = now;
-        oldestStart = now;
-        severalMethodsStuck = false;
-        Share stuckMethod = null;
-        heldByStuck = 0;
-        usedByMoving = 0;
-        Arrays.fill(usedUpTo, 0);
-        Arrays.fill(heldUpTo, 0);
-        for (Lane lane : lanes.all) {
-            int bits = bitLength(lane.holdNanos(now));
-            usedUpTo[bits] += lane.threadsUsed(now);
-            heldUpTo[bits] += lane.running;
-            if (lane.isStuck(now)) {
-                severalMethodsStuck |= stuckMethod != null && stuckMethod != lane.method;
-                stuckMethod = lane.method;
-                heldByStuck += lane.running;
-            } else if (!lane.method.isStuck(now)) {
-                usedByMoving += lane.threadsUsed(now);
-            }
-            Call oldest = lane.runningCalls.first;
-            if (oldest != null && oldest.startedAt - oldestStart < 0) {
-                oldestStart = oldest.startedAt;
-            }
-        }
-        for (int bits = 1; bits < Long.SIZE; bits++) {
-            usedUpTo[bits] += usedUpTo[bits - 1];
-            heldUpTo[bits] += heldUpTo[bits - 1];
-        }
-    }
-
-    private static int bitLength(long nanos) {
-        return Long.SIZE - Long.numberOfLeadingZeros(Math.max(0, nanos));
+        return share.busyLanes >= CROWD_LANES && share.running > threads / 2;
     }
 }

@@ -1,5 +1,6 @@
 package dev.elasticpool.internal.calls;
 
+import static dev.elasticpool.internal.calls.Level.NORMAL_KEEPS_ONE_IN;
 import static java.util.concurrent.TimeUnit.MINUTES;
 
 import dev.elasticpool.internal.policy.LateRule;
@@ -28,9 +29,6 @@ public final class Scheduler {
     /** A future that never completes would hold its method's cap for good, so it counts for this long, or its timeout. */
     static final long LONGEST_PENDING_NANOS = MINUTES.toNanos(1);
 
-    /** Normal calls keep one thread in this many, or on a smaller pool one turn in this many, from critical ones. */
-    private static final int NORMAL_PART = 10;
-
     private final Lanes lanes;
     private final Reserve reserve;
     private final WaitingRoom room;
@@ -39,6 +37,8 @@ public final class Scheduler {
     private List<Call> decided = new ArrayList<>();
     private int threads;
     private int running;
+
+    /** How many critical calls in a row have started while normal ones waited. */
     private int criticalTurns;
 
     /** The last time that was passed in, which dates the outcomes that come without one. */
@@ -94,7 +94,7 @@ public final class Scheduler {
 
     /** Starts a new call, lets it wait, or refuses it. */
     public void offer(Call call, long now) {
-        forgetOverdue(now); // With no queue, a method at its cap sees neither a release nor a tick.
+        forgetOverdueFutures(now); // With no queue, a method at its cap sees neither a release nor a tick.
         if (closedAs != null) {
             decide(call, closedAs);
         } else if (tryStart(call, now)) {
@@ -135,7 +135,7 @@ public final class Scheduler {
         } else {
             finish(call, now);
         }
-        forgetOverdue(now);
+        forgetOverdueFutures(now);
         dispatch(now);
     }
 
@@ -148,20 +148,23 @@ public final class Scheduler {
     }
 
     private void finish(Call call, long now) {
-        call.state = Call.State.FINISHED;
-        call.lane().addInFlight(-1);
+        stopCounting(call);
         call.lane().lateRule.served(now - call.startedAt);
         call.method.leastRun.ran(now - call.startedAt, now);
         limits.finished(call, now);
     }
 
-    private void forgetOverdue(long now) {
+    private static void stopCounting(Call call) {
+        call.state = Call.State.FINISHED;
+        call.lane().addInFlight(-1);
+    }
+
+    private void forgetOverdueFutures(long now) {
         for (Call call = pending.first;
                 call != null && now - call.startedAt > Math.max(LONGEST_PENDING_NANOS, call.timeoutNanos);
                 call = pending.first) {
             pending.remove(call);
-            call.state = Call.State.FINISHED;
-            call.lane().addInFlight(-1);
+            stopCounting(call);
         }
         Call patient = pending.first;
         if (patient != null && now - patient.startedAt > LONGEST_PENDING_NANOS) {
@@ -200,7 +203,7 @@ public final class Scheduler {
         for (Call late = room.firstExpired(now); late != null; late = room.firstExpired(now)) {
             remove(late, Call.State.SHED);
         }
-        forgetOverdue(now);
+        forgetOverdueFutures(now);
         limits.updateIfDue(threads, now);
         dispatch(now);
     }
@@ -251,13 +254,15 @@ public final class Scheduler {
         return level == other.caller.level ? lane.goesBefore(other) : rank(level) < rank(other.caller.level);
     }
 
+    /** Lowest first: normal calls that are owed their part, then critical, normal and low ones. */
     private int rank(Level level) {
-        if (level != lanes.level(Priority.NORMAL)) {
-            return level == lanes.level(Priority.CRITICAL) ? 1 : 3;
+        if (level.priority != Priority.NORMAL) {
+            return level.priority == Priority.CRITICAL ? 1 : 3;
         }
-        boolean owed = threads < NORMAL_PART
-                ? level.running == 0 && criticalTurns >= NORMAL_PART - 1
-                : (long) level.running * NORMAL_PART < threads;
+        // A pool too small to keep a thread for them gives them a turn.
+        boolean owed = threads < NORMAL_KEEPS_ONE_IN
+                ? level.running == 0 && criticalTurns >= NORMAL_KEEPS_ONE_IN - 1
+                : (long) level.running * NORMAL_KEEPS_ONE_IN < threads;
         return owed ? 0 : 2;
     }
 
@@ -284,7 +289,7 @@ public final class Scheduler {
         limits.started(call, now);
         if (call.priority != Priority.LOW) {
             boolean passesNormal = call.priority == Priority.CRITICAL && lanes.level(Priority.NORMAL).waiting > 0;
-            criticalTurns = passesNormal ? Math.min(NORMAL_PART, criticalTurns + 1) : 0;
+            criticalTurns = passesNormal ? Math.min(NORMAL_KEEPS_ONE_IN, criticalTurns + 1) : 0;
         }
     }
 

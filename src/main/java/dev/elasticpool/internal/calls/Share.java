@@ -51,17 +51,21 @@ class Share {
         waitingBytes += bytes;
     }
 
-    /** Gives a member that had no call waiting no credit for that time. */
-    final void admit(Share member) {
+    /** A member that had no call waiting must not bank that time, and then shut its peers out. */
+    final void raiseIfIdle(Share member) {
         if (member.waiting == 0 && member.threadTime - membersTime < 0) {
             member.threadTime = membersTime;
         }
     }
 
-    final void serve(Share member) {
+    final void advanceMembersTimeTo(Share member) {
         if (member.threadTime - membersTime > 0) {
             membersTime = member.threadTime;
         }
+    }
+
+    final boolean hasFinishedACall() {
+        return meanRunNanos > 0;
     }
 
     final boolean isStuck(long now) {

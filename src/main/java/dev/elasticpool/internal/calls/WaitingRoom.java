@@ -1,5 +1,7 @@
 package dev.elasticpool.internal.calls;
 
+import static dev.elasticpool.internal.calls.Level.NORMAL_KEEPS_ONE_IN;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
@@ -8,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds the calls that wait, within a number and a size, and says who must give way when it is full. */
 final class WaitingRoom {
-    /** Calls that cannot be made to give way leave this part of the room to others. */
-    private static final int KEPT_PART = 8;
+    /** Calls that cannot be made to give way leave one place, and one byte, in this many to others. */
+    private static final int KEPT_ONE_IN = 8;
 
     int mostCalls;
     long mostBytes;
@@ -76,15 +78,15 @@ final class WaitingRoom {
 
     /** Whether the last of the room is kept from a call, since nothing could take it back for a quieter lane. */
     boolean isKeptFrom(Call call) {
-        if (call.sheddable || !lanes.shared || call.state == Call.State.RETURNED) {
+        if (call.sheddable || !lanes.sawSecondCallerOrMethod || call.state == Call.State.RETURNED) {
             return false;
         }
         Lane lane = call.lane();
         // What sheddable calls hold can be taken back, so it counts as free.
         int places = mostCalls - (calls - byExpiry.size());
         long freeBytes = mostBytes - (bytes - sheddableBytes) - call.bytes;
-        return (places <= Math.max(1, mostCalls / KEPT_PART) && lane.waiting >= places)
-                || (freeBytes <= mostBytes / KEPT_PART && lane.waiting > 0 && lane.waitingBytes >= freeBytes);
+        return (places <= Math.max(1, mostCalls / KEPT_ONE_IN) && lane.waiting >= places)
+                || (freeBytes <= mostBytes / KEPT_ONE_IN && lane.waiting > 0 && lane.waitingBytes >= freeBytes);
     }
 
     /** The call that gives way to a newcomer, or null if the newcomer is the one to. */
@@ -94,28 +96,44 @@ final class WaitingRoom {
             return null;
         }
         boolean byBytes = calls < mostCalls;
-        Level own = lanes.level(newcomer.priority);
-        Level normal = lanes.level(Priority.NORMAL);
-        // Normal calls keep a tenth of the room from critical ones, as they do of the threads.
-        boolean normalIsShort = byBytes ? normal.waitingBytes * 10 < mostBytes : normal.waiting * 10L < mostCalls;
-        boolean normalCanSpare = byBytes ? !normalIsShort : (normal.waiting - 1) * 10L >= mostCalls;
-        boolean lower = true;
         for (int i = lanes.levels.length - 1; i >= 0; i--) {
-            Level level = lanes.levels[i];
-            lower &= level != own;
-            Lane lane = heaviest(level, byBytes);
-            boolean yields = level == own
-                    ? lane != null && outweighs(lane, newcomer, byBytes)
-                    : lower ? level != normal || normalCanSpare : own == normal && normalIsShort;
-            if (lane != null && yields) {
-                Call victim = lane.waitingCalls.last;
-                while (victim != null && !victim.sheddable) {
-                    victim = victim.previous;
-                }
-                return victim;
+            Lane lane = heaviest(lanes.levels[i], byBytes);
+            if (lane != null && givesWay(lane, newcomer, byBytes)) {
+                return newestSheddable(lane);
             }
         }
         return null;
+    }
+
+    /** Within a priority the heavier gives way, and else the lower. But normal calls keep their part from critical ones. */
+    private boolean givesWay(Lane lane, Call newcomer, boolean byBytes) {
+        Priority priority = lane.caller.level.priority;
+        if (priority == newcomer.priority) {
+            return lead(lane, newcomer.lane(), byBytes) > (byBytes ? newcomer.bytes : 1);
+        }
+        if (priority == Priority.NORMAL && newcomer.priority == Priority.CRITICAL) {
+            return !normalIsShort(1, byBytes);
+        }
+        if (priority == Priority.CRITICAL && newcomer.priority == Priority.NORMAL) {
+            return normalIsShort(0, byBytes);
+        }
+        return priority == Priority.LOW;
+    }
+
+    /** Whether normal calls have less than their part: of the bytes, or of the places once they have lost so many. */
+    private boolean normalIsShort(int lostPlaces, boolean byBytes) {
+        Level normal = lanes.level(Priority.NORMAL);
+        return byBytes
+                ? normal.waitingBytes * NORMAL_KEEPS_ONE_IN < mostBytes
+                : (long) (normal.waiting - lostPlaces) * NORMAL_KEEPS_ONE_IN < mostCalls;
+    }
+
+    private static @Nullable Call newestSheddable(Lane lane) {
+        Call call = lane.waitingCalls.last;
+        while (call != null && !call.sheddable) {
+            call = call.previous;
+        }
+        return call;
     }
 
     private static @Nullable Lane heaviest(Level level, boolean byBytes) {
@@ -126,10 +144,6 @@ final class WaitingRoom {
             }
         }
         return heaviest;
-    }
-
-    private static boolean outweighs(Lane lane, Call newcomer, boolean byBytes) {
-        return lead(lane, newcomer.lane(), byBytes) > (byBytes ? newcomer.bytes : 1);
     }
 
     /** By how much a lane's caller is heavier than another's, or for one caller, by how much the lane is. */
