@@ -32,7 +32,7 @@ final class CallsTable {
         PoolSnapshot now = pool.snapshot();
         CallsTable table = new CallsTable();
         table.wrap("Pool " + pool.id + ": " + Diagnosis.of(now));
-        table.wrap(CallsView.missing(now));
+        table.wrap(CallsView.whatIsMissing(now));
         List<MethodFigures> active =
                 now.methods.stream().filter(method -> method.all.isActive()).collect(Collectors.toList());
         if (!active.isEmpty()) {
@@ -46,25 +46,25 @@ final class CallsTable {
         return table.text.toString();
     }
 
-    private void method(MethodFigures method, boolean whole) {
+    private void method(MethodFigures method, boolean fairShare) {
         String limit = method.limit == PoolSpec.UNLIMITED ? "no limit" : "limit " + method.limit;
         wrap(method.name + " (" + limit + ": " + method.limitReason + ")");
         List<Map.Entry<String, CallFigures>> active = method.callers.entrySet().stream()
                 .filter(caller -> caller.getValue().isActive())
                 .collect(Collectors.toList());
-        active.stream().limit(MOST_CALLERS).forEach(caller -> caller(caller.getKey(), caller.getValue(), whole));
+        active.stream().limit(MOST_CALLERS).forEach(caller -> caller(caller.getKey(), caller.getValue(), fairShare));
         more(active.size() - MOST_CALLERS, "callers");
     }
 
-    private void caller(String name, CallFigures calls, boolean whole) {
+    private void caller(String name, CallFigures calls, boolean fairShare) {
         row(
                 calls.running,
                 time(calls.oldestRunningNanos),
-                whole ? String.valueOf(calls.waiting) : NOT_KNOWN,
+                fairShare ? String.valueOf(calls.waiting) : NOT_KNOWN,
                 time(calls.oldestWaitingNanos),
-                whole ? Diagnosis.rate(calls.servedRate()) : NOT_KNOWN,
-                whole ? Diagnosis.rate(calls.shedRate()) : NOT_KNOWN,
-                whole ? Diagnosis.rate(calls.refusedRate()) : NOT_KNOWN,
+                fairShare ? Diagnosis.rate(calls.servedRate()) : NOT_KNOWN,
+                fairShare ? Diagnosis.rate(calls.shedRate()) : NOT_KNOWN,
+                fairShare ? Diagnosis.rate(calls.refusedRate()) : NOT_KNOWN,
                 time(calls.waitNanos(50)),
                 time(calls.waitNanos(99)),
                 time(calls.runNanos(50)),

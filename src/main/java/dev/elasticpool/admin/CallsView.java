@@ -33,26 +33,25 @@ final class CallsView {
         }
         Map<String, Object> figures = new LinkedHashMap<>();
         figures.put("summary", Diagnosis.of(now));
-        figures.put("missing", missing(now));
+        figures.put("missing", whatIsMissing(now));
         figures.put("calls", rows);
         return figures;
     }
 
-    /** Empty if nothing is. */
-    static String missing(PoolSnapshot now) {
+    static String whatIsMissing(PoolSnapshot now) {
         return now.fairShare
                 ? ""
                 : "Without fair-share, a call's method is known only once it runs. Waiting calls, rates and"
                         + " percentiles by method are missing.";
     }
 
-    private static Map<String, Object> row(MethodFigures method, String caller, CallFigures calls, boolean whole) {
+    private static Map<String, Object> row(MethodFigures method, String caller, CallFigures calls, boolean fairShare) {
         Map<String, Object> row = new LinkedHashMap<>();
         row.put("method", method.name);
         row.put("caller", caller);
         row.put("running", calls.running);
         row.put("oldestRunningMs", PoolView.millis(calls.oldestRunningNanos));
-        if (whole) {
+        if (fairShare) {
             row.put("waiting", calls.waiting);
             row.put("oldestWaitingMs", PoolView.millis(calls.oldestWaitingNanos));
             row.put("servedPerSecond", rounded(calls.servedRate()));

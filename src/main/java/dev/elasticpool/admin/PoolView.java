@@ -5,15 +5,13 @@ import dev.elasticpool.dubbo.PoolSnapshot;
 import dev.elasticpool.dubbo.SettingsView;
 import dev.elasticpool.dubbo.StackReport;
 import dev.elasticpool.executor.PoolStatistics;
-import dev.elasticpool.internal.UserText;
-import dev.elasticpool.internal.pool.PoolSpec;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleToLongFunction;
 
-/** What the {@code threadpool} command shows of a pool, as plain maps for JSON and as a table for people. */
+/** What the {@code threadpool} command shows of a pool, as plain maps. {@link PoolTable} shows it to people. */
 final class PoolView {
     private PoolView() {}
 
@@ -54,35 +52,6 @@ final class PoolView {
 
     static String changes(List<String> changes) {
         return changes.isEmpty() ? "Nothing changed." : "Changed: " + String.join(", ", changes);
-    }
-
-    /** One block for each pool, with a row for each figure, so that it fits a narrow terminal. */
-    static String table(ManagedPool pool) {
-        Map<String, String> rows = new LinkedHashMap<>();
-        figures(pool, pool.snapshot()).forEach((name, value) -> {
-            if (name.equals("sources")) {
-                ((Map<?, ?>) value)
-                        .forEach((key, source) ->
-                                rows.merge("set by " + source, key.toString(), (a, b) -> a + ", " + b));
-            } else {
-                rows.put(name, cell(value));
-            }
-        });
-        rows.remove("methodSettings", "");
-        int nameWidth = rows.keySet().stream().mapToInt(String::length).max().orElse(1);
-        int valueWidth = rows.values().stream().mapToInt(String::length).max().orElse(1);
-        String format = "| %-" + nameWidth + "s | %-" + valueWidth + "s |\n";
-        String rule = String.format(format, "", "").replace(' ', '-').replace('|', '+');
-        StringBuilder table = new StringBuilder(rule);
-        rows.forEach((name, value) -> table.append(String.format(format, name, value)));
-        return table.append(rule).toString();
-    }
-
-    private static String cell(Object value) {
-        if (value instanceof Map) {
-            return UserText.pairs((Map<?, ?>) value);
-        }
-        return value.equals(PoolSpec.UNLIMITED) ? "unlimited" : value.toString();
     }
 
     static Map<String, Object> stacks(ManagedPool pool) {

@@ -63,8 +63,7 @@ public final class ThreadPoolCommand implements BaseCommand {
 
     private static String run(boolean json, List<String> words) {
         if (words.isEmpty()) {
-            return show(
-                    json, PoolRegistry.allPools(), pool -> PoolView.figures(pool, pool.snapshot()), PoolView::table);
+            return show(json, PoolRegistry.allPools(), pool -> PoolView.figures(pool, pool.snapshot()), PoolTable::of);
         }
         String verb = UserText.keyword(words.get(0));
         if (verb.equals("calls") && words.size() <= 2) {

@@ -1,0 +1,146 @@
+package dev.elasticpool.admin;
+
+import static org.apache.dubbo.metrics.model.MetricsCategory.THREAD_POOL;
+
+import dev.elasticpool.dubbo.MethodFigures;
+import dev.elasticpool.dubbo.PoolSnapshot;
+import dev.elasticpool.internal.calls.CallFigures;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongBiFunction;
+import org.apache.dubbo.metrics.model.sample.CounterMetricSample;
+import org.apache.dubbo.metrics.model.sample.GaugeMetricSample;
+import org.apache.dubbo.metrics.model.sample.MetricSample;
+
+/** The names of one pool's series, and what each reads from a snapshot. Loaded on Dubbo 3.2 and later only. */
+final class PoolSeries {
+    private static final String PREFIX = "dubbo.thread.pool.";
+    private static final String[] QUANTILES = {"0.5", "0.9", "0.99"};
+
+    /** The histograms' upper bounds, in seconds. */
+    private static final String[] BOUNDS = {
+        "0.0001", "0.00025", "0.0005", "0.001", "0.0025", "0.005", "0.01", "0.025", "0.05", "0.1", "0.25", "0.5", "1.0",
+        "2.5", "5.0", "10.0", "30.0", "60.0", "+Inf"
+    };
+
+    /** Made once and kept, since Micrometer holds what it reads by weak references. */
+    final List<MetricSample> samples = new CopyOnWriteArrayList<>();
+
+    private final Scrape scrape;
+    private final Map<String, String> poolTags;
+
+    PoolSeries(Scrape scrape, Map<String, String> poolTags, LongSupplier refusals) {
+        this.scrape = scrape;
+        this.poolTags = poolTags;
+        addPool(poolTags, refusals);
+    }
+
+    private void addPool(Map<String, String> tags, LongSupplier refusals) {
+        // Dubbo registers this series only after the first refusal, if at all. The first to register it supplies it.
+        gauge("reject.thread.count", "Thread Pool Reject Thread Count", tags, now -> (double) refusals.getAsLong());
+        gauge("limit", "Threads that may run", tags, now -> now.statistics.limit());
+        gauge("oldest.running.seconds", "Age of the oldest running task", tags, now -> seconds(now.oldestRunningNanos));
+        gauge("oldest.waiting.seconds", "Age of the oldest waiting task", tags, now -> seconds(now.oldestWaitingNanos));
+        counter("completed", "Tasks finished, shed calls included", tags, now -> (double) now.statistics.completed());
+        counter("shed", "Calls shed for being late", tags, now -> (double) now.statistics.shed());
+        ToDoubleFunction<PoolSnapshot> waited = now -> seconds(now.statistics.totalQueueWait());
+        ToDoubleFunction<PoolSnapshot> busy = now -> seconds(now.statistics.totalRunTime());
+        counter("waited.seconds", "Time that tasks spent queued", tags, waited);
+        counter("busy.seconds", "Time that served tasks spent running", tags, busy);
+        histogram("wait.seconds", "Queue waits", PoolSnapshot::waitsUpTo, waited);
+        histogram("run.seconds", "Run times", PoolSnapshot::runsUpTo, busy);
+        for (String quantile : QUANTILES) {
+            double percent = 100 * Double.parseDouble(quantile);
+            Map<String, String> tagged = tagged("quantile", quantile);
+            gauge("queue.wait.seconds", "Recent queue wait", tagged, now -> seconds(now.statistics.queueWait(percent)));
+            gauge("run.time.seconds", "Recent run time", tagged, now -> seconds(now.statistics.runTime(percent)));
+        }
+    }
+
+    /** Dubbo's samplers have no histogram, and a counter's name would end in _total. So these are gauges that only rise. */
+    private void histogram(
+            String name, String help, ToLongBiFunction<PoolSnapshot, Long> upTo, ToDoubleFunction<PoolSnapshot> sum) {
+        for (String bound : BOUNDS) {
+            long nanos = bound.equals("+Inf") ? Long.MAX_VALUE : Math.round(Double.parseDouble(bound) * 1e9);
+            gauge(name + ".bucket", help, tagged("le", bound), now -> (double) upTo.applyAsLong(now, nanos));
+        }
+        gauge(name + ".count", help, poolTags, now -> (double) upTo.applyAsLong(now, Long.MAX_VALUE));
+        gauge(name + ".sum", help, poolTags, sum);
+    }
+
+    void addMethod(String name) {
+        Map<String, String> tags = tagged("method", name);
+        Function<ToDoubleFunction<MethodFigures>, ToDoubleFunction<PoolSnapshot>> of = read -> now -> {
+            MethodFigures method = scrape.method(name);
+            return method == null ? 0 : read.applyAsDouble(method);
+        };
+        gauge("method.running", "Calls that hold a thread", tags, of.apply(method -> method.all.running));
+        gauge("method.waiting", "Calls that wait", tags, of.apply(method -> method.all.waiting));
+        gauge(
+                "method.oldest.running.seconds",
+                "Age of the oldest running call",
+                tags,
+                of.apply(method -> seconds(method.all.oldestRunningNanos)));
+        gauge("method.limit", "Calls that may be in flight", tags, of.apply(method -> method.limit));
+        rising("method.served", "Calls run", tags, of.apply(method -> (double) method.served));
+        rising("method.shed", "Calls shed", tags, of.apply(method -> (double) method.shed));
+        rising("method.refused", "Calls refused", tags, of.apply(method -> (double) method.refused));
+        rising("method.busy.seconds", "Thread time of the calls run", tags, of.apply(each -> seconds(each.busyNanos)));
+    }
+
+    void addCaller(String name) {
+        Map<String, String> tags = tagged("caller", name);
+        Function<ToDoubleFunction<CallFigures>, ToDoubleFunction<PoolSnapshot>> of =
+                read -> now -> read.applyAsDouble(now.callers.getOrDefault(name, CallFigures.NONE));
+        gauge("caller.running", "Calls that hold a thread", tags, of.apply(caller -> caller.running));
+        gauge("caller.waiting", "Calls that wait", tags, of.apply(caller -> caller.waiting));
+        rising("caller.served", "Calls run", tags, of.apply(caller -> (double) caller.served()));
+        rising("caller.shed", "Calls shed", tags, of.apply(caller -> (double) caller.shed()));
+        rising("caller.refused", "Calls refused", tags, of.apply(caller -> (double) caller.refused()));
+    }
+
+    private Map<String, String> tagged(String label, String value) {
+        Map<String, String> tags = new HashMap<>(poolTags);
+        tags.put(label, value);
+        return tags;
+    }
+
+    private void gauge(String name, String help, Map<String, String> tags, ToDoubleFunction<PoolSnapshot> read) {
+        samples.add(new GaugeMetricSample<>(
+                PREFIX + name, help, tags, THREAD_POOL, scrape.reading(read), Number::doubleValue));
+    }
+
+    private void counter(String name, String help, Map<String, String> tags, ToDoubleFunction<PoolSnapshot> read) {
+        samples.add(new CounterMetricSample<>(PREFIX + name, help, tags, THREAD_POOL, scrape.reading(read)));
+    }
+
+    /** A counter of the rises in a total, which itself falls when idle lanes are dropped or a service is unexported. */
+    private void rising(String name, String help, Map<String, String> tags, ToDoubleFunction<PoolSnapshot> read) {
+        counter(name, help, tags, new ToDoubleFunction<PoolSnapshot>() {
+            private double last;
+            private double lost;
+
+            @Override
+            public double applyAsDouble(PoolSnapshot now) {
+                double total = read.applyAsDouble(now);
+                lost += Math.max(0, last - total);
+                last = total;
+                return lost + total;
+            }
+        });
+    }
+
+    private static double seconds(Duration duration) {
+        return seconds(duration.toNanos());
+    }
+
+    private static double seconds(long nanos) {
+        return (double) nanos / 1e9;
+    }
+}
