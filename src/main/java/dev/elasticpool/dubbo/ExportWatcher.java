@@ -70,16 +70,21 @@ public final class ExportWatcher {
         }
         ManagedService service = known != null ? known : newService(port, export);
         if (service == null) {
-            Exporter<T> exporter = during(port, export, () -> protocol.export(invoker));
+            Exporter<T> exporter = whileExporting(port, export, () -> protocol.export(invoker));
             SettingWarnings.ofService(port, export, null, registering != null);
             return exporter;
         }
+        return exportManaged(port, export, service, invoker, registering != null);
+    }
+
+    private <T> Exporter<T> exportManaged(
+            Port port, ServiceExport export, ManagedService service, Invoker<T> invoker, boolean byRegistry) {
         Object own = export.ownExecutor();
         ManagedPool ownPool = own == null ? null : registry.adopt((ElasticExecutor) own, export, service.configured);
         // Inside a registry's export it is no change of rules, but a second service that claims the same path.
-        Exporter<?> earlier = registering == null ? service.firstExporter : null;
+        Exporter<?> earlier = byRegistry ? null : service.firstExporter;
         Invoker<T> guarded = new AdmissionInvoker<>(invoker, service);
-        Exporter<?> exporter = during(port, export, () -> TripleReexport.export(protocol, guarded, earlier));
+        Exporter<?> exporter = whileExporting(port, export, () -> TripleReexport.export(protocol, guarded, earlier));
         ManagedPool pool = ownPool != null ? ownPool : port.runningPool();
         if (pool != null) {
             if (port.services.putIfAbsent(service.key, service) == null) {
@@ -87,7 +92,7 @@ public final class ExportWatcher {
             }
             pool.exported(service, export);
         }
-        SettingWarnings.ofService(port, export, pool == null ? null : service, registering != null);
+        SettingWarnings.ofService(port, export, pool == null ? null : service, byRegistry);
         return new ServiceExporter<>(exporter, guarded, () -> {
             if (port.services.remove(service.key, service) && pool != null) {
                 pool.unexported(service);
@@ -121,8 +126,8 @@ public final class ExportWatcher {
         return export.isDubbosOwn() ? null : new ManagedService(export, kind, configured);
     }
 
-    /** Runs Dubbo's part of an export. */
-    private <E> E during(Port port, ServiceExport export, Supplier<E> action) {
+    /** Runs Dubbo's part of an export, and lets a pool that is built meanwhile find out what it is for. */
+    private <E> E whileExporting(Port port, ServiceExport export, Supplier<E> action) {
         // Triple exports its built-in services from inside an export.
         boolean outermost = registry.exportingThreads.add(Thread.currentThread());
         port.exporting.compareAndSet(null, export);

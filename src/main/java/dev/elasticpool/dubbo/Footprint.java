@@ -21,12 +21,15 @@ final class Footprint {
     /** The invocation, its context and its stream, for a call with no arguments. */
     private static final long EMPTY_CALL_BYTES = 2048;
 
+    /** A header, and a few fields that are not looked at. */
     private static final long OBJECT_BYTES = 32;
 
     /** A collection is judged by this many of its elements. */
     private static final int SAMPLE = 16;
 
+    /** With the next, it bounds the time and the stack that a look takes, whatever a caller sends. */
     private static final int MOST_OBJECTS = 512;
+
     private static final int DEEPEST = 12;
 
     /** Callbacks and stream observers lead into these, which the call does not keep alive. */
@@ -57,10 +60,8 @@ final class Footprint {
         Footprint walk = new Footprint();
         Object frame = call.get("content-length"); // From 3.3, on the dubbo protocol.
         double data = walk.size(call.getArguments(), 0) + walk.size(call.getObjectAttachments(), 0);
-        return EMPTY_CALL_BYTES
-                + 2
-                        * (long) Math.min(
-                                Integer.MAX_VALUE, Math.max(data, frame instanceof Integer ? (Integer) frame : 0));
+        double bytes = Math.max(data, frame instanceof Integer ? (Integer) frame : 0);
+        return EMPTY_CALL_BYTES + 2 * (long) Math.min(Integer.MAX_VALUE, bytes);
     }
 
     private static boolean holdsData(Field field) {

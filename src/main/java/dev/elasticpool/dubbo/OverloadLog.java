@@ -18,8 +18,8 @@ final class OverloadLog {
     private long refused;
     private long startedAt;
     private long lastAt;
-    private long completedAtStart;
-    private long completedAtLast;
+    private long servedAtStart;
+    private long servedAtLast;
 
     OverloadLog(Pool pool) {
         this.pool = pool;
@@ -27,13 +27,22 @@ final class OverloadLog {
         pool.onTermination(watch::flush);
     }
 
-    /** Takes the counts of a report, on the reporter's thread. {@code holders} is who holds the threads. */
-    synchronized void add(long moreShed, long moreRefused, String holders) {
+    /** Takes the counts of a report, on the reporter's thread. Returns who holds the threads, in words. */
+    String note(long moreShed, long moreRefused) {
+        if (pool.isTerminated()) {
+            return "";
+        }
+        String holders = Diagnosis.holders(pool);
+        add(moreShed, moreRefused, holders);
+        return holders;
+    }
+
+    private synchronized void add(long moreShed, long moreRefused, String holders) {
         lastAt = pool.now();
-        completedAtLast = pool.totals().completed() - pool.totals().shed.sum();
+        servedAtLast = pool.totals().completed() - pool.totals().shed.sum();
         if (shed + refused == 0) {
             startedAt = lastAt;
-            completedAtStart = completedAtLast;
+            servedAtStart = servedAtLast;
             LOG.warn("Pool " + pool.name() + ": an overload began. " + holders);
         }
         shed += moreShed;
@@ -46,7 +55,7 @@ final class OverloadLog {
             LOG.info("Pool " + pool.name() + ": the overload ended after about "
                     + Math.max(1, TimeUnit.NANOSECONDS.toSeconds(lastAt - startedAt)) + " s. In all, " + shed
                     + " calls were shed, " + refused + " were refused, and "
-                    + Math.max(0, completedAtLast - completedAtStart) + " tasks were served.");
+                    + Math.max(0, servedAtLast - servedAtStart) + " tasks were served.");
         }
         shed = 0;
         refused = 0;

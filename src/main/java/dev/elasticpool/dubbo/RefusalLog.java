@@ -37,11 +37,11 @@ final class RefusalLog {
         reporter = new EventReporter(poolName, this::report);
     }
 
-    /** Names the pool whose workers are dumped. */
-    void attach(Pool dumped) {
-        overloads = new OverloadLog(dumped);
-        pool = dumped;
-        dumped.onTermination(reporter::flush);
+    /** The pool is built with this log in hand, so it can only come later. */
+    void attach(Pool built) {
+        overloads = new OverloadLog(built);
+        pool = built;
+        built.onTermination(reporter::flush);
     }
 
     /** Counts a refusal for overload, and returns its message. */
@@ -73,14 +73,8 @@ final class RefusalLog {
 
     /** Adds the counts of a report to the pool's overload, and returns who holds the threads, in words. */
     String noteOverload(long shed, long refused) {
-        Pool watched = pool;
         OverloadLog log = overloads;
-        if (watched == null || log == null || watched.isTerminated()) {
-            return "";
-        }
-        String holders = Diagnosis.holders(watched);
-        log.add(shed, refused, holders);
-        return holders;
+        return log == null ? "" : log.note(shed, refused);
     }
 
     private void report(long count) {
