@@ -9,6 +9,7 @@ import dev.elasticpool.bench.rpc.FleetSuite;
 import dev.elasticpool.bench.rpc.MixedSuite;
 import dev.elasticpool.bench.rpc.OverloadSuite;
 import dev.elasticpool.bench.rpc.SizingSuite;
+import dev.elasticpool.bench.rpc.VirtualSuite;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -34,6 +35,7 @@ public final class Main {
             case "mixed" -> new MixedSuite();
             case "sizing" -> new SizingSuite();
             case "fleet" -> new FleetSuite();
+            case "virtual" -> new VirtualSuite();
             default -> throw new IllegalArgumentException("Unknown suite: " + name);
         };
         String choices =

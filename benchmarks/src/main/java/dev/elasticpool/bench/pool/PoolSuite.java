@@ -31,6 +31,9 @@ public final class PoolSuite implements Suite {
     /** Loads and compiles each pool's code before the first round, where the trials share this JVM. */
     private static final Effort PRIMING = new Effort(1, 0, 50, 50, 1, 1);
 
+    /** JMH starts each JVM with the class path that this property has at the time. */
+    private static final String CLASS_PATH = "java.class.path";
+
     @Override
     public List<String> rows() {
         return Stream.concat(Row.ALL.stream().map(Row::name), Stream.of(Soak.ROW))
@@ -48,6 +51,8 @@ public final class PoolSuite implements Suite {
         for (Row row : Row.ALL) {
             List<String> pools = pools().stream()
                     .filter(pool -> plan.hasPool(pool) && !row.without().contains(pool))
+                    .filter(pool ->
+                            !pool.equals(Pools.BASELINE) || effort(plan, row).forks() > 0)
                     .toList();
             if (plan.hasRow(row.name()) && !pools.isEmpty()) {
                 run(row, pools, tokens, plan, results);
@@ -61,14 +66,14 @@ public final class PoolSuite implements Suite {
     private static Effort effort(Plan plan, Row row) {
         int shots = "warm".equals(row.parameters().get("history")) ? 15 : 5;
         int millis = row.benchmark() == RefusalBenchmark.class ? 150 : 450;
-        Effort brief = new Effort(plan.pick(1, 3, 21), 0, 200, millis, shots / 5, shots);
+        Effort brief = new Effort(plan.rounds(1, 3, 21), 0, 200, millis, shots / 5, shots);
         // Compiled code decides these two, so no pool may share it. The kernel decides the others, and its speed drifts
         // from second to second, so they need many short rounds instead.
         boolean forks = row.benchmark() == BatchBenchmark.class || row.benchmark() == RefusalBenchmark.class;
         return switch (plan.length()) {
             case SMOKE -> PRIMING;
             case QUICK -> brief;
-            case FULL -> forks ? new Effort(7, 1, 1800, 900, 0, 0) : brief;
+            case FULL -> forks ? new Effort(plan.rounds(1, 3, 7), 1, 1800, 900, 0, 0) : brief;
         };
     }
 
@@ -125,7 +130,12 @@ public final class PoolSuite implements Suite {
         if (row.readings().stream().anyMatch(reading -> reading.label().equals(Row.ALLOCATION))) {
             options.addProfiler(GCProfiler.class);
         }
+        String classPath = System.getProperty(CLASS_PATH);
         try {
+            if (pool.equals(Pools.BASELINE)) {
+                System.setProperty(
+                        CLASS_PATH, classPath.replace(System.getProperty("bench.plugin"), Pools.BASELINE_JAR));
+            }
             Collection<IterationResult> iterations = new Runner(options.build())
                     .runSingle()
                     .getAggregatedResult()
@@ -138,6 +148,8 @@ public final class PoolSuite implements Suite {
             double[] figures = new double[row.readings().size()];
             Arrays.fill(figures, Double.NaN);
             return figures;
+        } finally {
+            System.setProperty(CLASS_PATH, classPath);
         }
     }
 

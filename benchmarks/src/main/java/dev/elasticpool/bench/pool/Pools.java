@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.apache.dubbo.common.URL;
@@ -21,10 +20,16 @@ import org.jboss.threads.EnhancedQueueExecutor;
 
 /**
  * Makes each pool with the same limits: no core threads, a keep-alive of a minute, and {@link #QUEUE} queued tasks.
- * {@code fixed} and {@code cached} have no queue, as by default; virtual threads have no limits.
+ * {@code fixed} and {@code cached} have no queue, as by default; Dubbo's {@code virtual} has no limits.
  */
 public final class Pools {
     public static final int THREADS = 200;
+    public static final boolean HAS_VIRTUAL = Runtime.version().feature() >= 21;
+
+    /** {@code eager} from another release's jar, which only a JVM of its own can load. */
+    static final String BASELINE = "baseline";
+
+    static final String BASELINE_JAR = System.getProperty("bench.baseline");
     static final int QUEUE = 1000;
     static final List<String> OURS = List.of("eager", "aggressive", "adaptive-core");
 
@@ -36,8 +41,11 @@ public final class Pools {
     public static List<String> names() {
         List<String> names = new ArrayList<>(List.of("fixed", "eager", "adaptive-core", "aggressive"));
         names.addAll(List.of("fixed-queue", "cached", "stock-eager", "tomcat", "jetty", "jboss"));
-        if (Runtime.version().feature() >= 21) {
-            names.add("virtual");
+        if (HAS_VIRTUAL) {
+            names.addAll(List.of("eager-virtual", "virtual"));
+        }
+        if (BASELINE_JAR != null) {
+            names.add(BASELINE);
         }
         names.add("no-pool");
         return names;
@@ -50,6 +58,9 @@ public final class Pools {
         return switch (name) {
             case "eager", "aggressive", "adaptive-core", "stock-eager" ->
                 Optional.of("threadpool=" + name + size + queue);
+            case BASELINE -> dubboSettings("eager", threads);
+            case "eager-virtual" -> dubboSettings("eager", threads).map(eager -> eager + " virtual-threads=true");
+            case "virtual" -> Optional.of("threadpool=virtual");
             case "fixed", "cached" -> Optional.of("threadpool=" + name + size);
             case "fixed-queue" -> Optional.of("threadpool=fixed" + size + queue);
             default -> Optional.empty();
@@ -62,7 +73,6 @@ public final class Pools {
             case "tomcat" -> tomcat(threads, factory);
             case "jetty" -> jetty(threads, factory);
             case "jboss" -> jboss(threads, factory);
-            case "virtual" -> virtual();
             case "no-pool" -> new PlainExecutor(Runnable::run, () -> {});
             default -> throughDubbo(name, dubboSettings(name, threads).orElseThrow());
         };
@@ -77,7 +87,8 @@ public final class Pools {
                 .getExtensionLoader(ThreadPool.class)
                 .getExtension(url.getParameter("threadpool"))
                 .getExecutor(url);
-        if (OURS.contains(name) != pool.getClass().getName().startsWith("dev.elasticpool.")) {
+        if (OURS.contains(url.getParameter("threadpool"))
+                != pool.getClass().getName().startsWith("dev.elasticpool.")) {
             throw new IllegalStateException("Dubbo made the wrong pool for " + name + ": " + pool.getClass());
         }
         return pool;
@@ -110,15 +121,6 @@ public final class Pools {
                 .setThreadFactory(factory)
                 .setRegisterMBean(false)
                 .build();
-    }
-
-    private static ExecutorService virtual() {
-        try {
-            return (ExecutorService)
-                    Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
-        } catch (ReflectiveOperationException failure) {
-            throw new IllegalStateException("Virtual threads need JDK 21 or later", failure);
-        }
     }
 
     static void stop(ExecutorService pool) throws InterruptedException {

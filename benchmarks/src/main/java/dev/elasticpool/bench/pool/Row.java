@@ -43,6 +43,7 @@ record Row(
                                     target(BEST_PEER, 1),
                                     target("stock-eager", 8),
                                     aim(BEST_PEER, 1.5),
+                                    target(Pools.BASELINE, 1),
                                     ADAPTIVE_COST)),
                     new Reading(
                             ALLOCATION,
@@ -57,6 +58,7 @@ record Row(
                                     RATE,
                                     target(BEST_PEER, 1.2),
                                     target("stock-eager", 25),
+                                    target(Pools.BASELINE, 1),
                                     ADAPTIVE_COST))),
             new Row(
                     "latency",
@@ -66,7 +68,13 @@ record Row(
                     Set.of("no-pool"),
                     List.of(latency("p50"), latency("p99"))),
             burst("burst-warm", "warm", "a warm pool", target(BEST_PEER, 1.2), ADAPTIVE_COST),
-            burst("burst-cold", "cold", "a cold pool", target(BEST_PEER, 1.2), ADAPTIVE_COST),
+            burst(
+                    "burst-cold",
+                    "cold",
+                    "a cold pool",
+                    target(BEST_PEER, 1.2),
+                    new Goal("eager-virtual", "virtual", 2, "target"),
+                    ADAPTIVE_COST),
             burst(
                     "first-spike",
                     "light",
@@ -82,7 +90,11 @@ record Row(
                     List.of(new Reading(
                             SCORE,
                             Measure.less(
-                                    "refusal", "A refusal, on the submitting thread", "µs", target("jetty", 1))))));
+                                    "refusal",
+                                    "A refusal, on the submitting thread",
+                                    "µs",
+                                    target("jetty", 1),
+                                    target(Pools.BASELINE, 1))))));
 
     private static Row batch(int threads, Reading... readings) {
         return new Row(

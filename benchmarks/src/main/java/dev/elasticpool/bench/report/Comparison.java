@@ -11,8 +11,11 @@ import java.util.stream.IntStream;
 
 /** One measure's figures, for each pool and round. A ratio is only ever taken between figures of the same round. */
 public final class Comparison {
-    private static final Set<String> OURS = Set.of("eager", "aggressive", "adaptive-core");
-    private static final String NO_POOL = "no-pool";
+    private static final Set<String> OURS =
+            Set.of("eager", "aggressive", "adaptive-core", "eager-virtual", "fair-share-off", "baseline");
+
+    /** Limits and controls, and a pool with no bound. */
+    private static final Set<String> NO_PEERS = Set.of("no-pool", "direct", "fixed-again", "virtual");
 
     private final Measure measure;
     private final Map<String, List<Double>> figures = new LinkedHashMap<>();
@@ -50,7 +53,7 @@ public final class Comparison {
     private String goals() {
         Table table = new Table("Comparison", "Median (95% interval)", "Wanted", "Result");
         String bestPeer = ranking().stream()
-                .filter(pool -> !OURS.contains(pool) && !pool.equals(NO_POOL))
+                .filter(pool -> !OURS.contains(pool) && !NO_PEERS.contains(pool))
                 .findFirst()
                 .orElse("none run");
         for (Goal goal : measure.goals()) {

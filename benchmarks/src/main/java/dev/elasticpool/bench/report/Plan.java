@@ -55,6 +55,11 @@ public record Plan(Length length, List<String> rows, List<String> pools, List<St
         };
     }
 
+    /** The number of rounds, unless {@code --rounds} gives it. */
+    public int rounds(int smoke, int quick, int full) {
+        return value("--rounds=").map(Integer::parseInt).orElse(pick(smoke, quick, full));
+    }
+
     public boolean hasRow(String row) {
         return rows.isEmpty() || rows.contains(row);
     }

@@ -1,15 +1,9 @@
 package dev.elasticpool.bench.rpc;
 
-import static dev.elasticpool.bench.report.Goal.ratio;
-import static dev.elasticpool.bench.report.Goal.target;
-
 import dev.elasticpool.bench.pool.Pools;
 import dev.elasticpool.bench.report.Comparison;
-import dev.elasticpool.bench.report.Goal;
-import dev.elasticpool.bench.report.Measure;
 import dev.elasticpool.bench.report.Plan;
 import dev.elasticpool.bench.report.Results;
-import dev.elasticpool.bench.report.Spread;
 import dev.elasticpool.bench.report.Suite;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,122 +11,135 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 
-/** Real calls to an empty handler. The pools share a provider JVM, a port each, and so the same compiled Dubbo. */
+/**
+ * Real calls to an empty handler. The cores' speed drifts by more than the pools differ, so they take many short turns
+ * in one provider JVM, a port each. A second port of {@code fixed} shows what the method makes of no difference.
+ */
 public final class CallsSuite implements Suite {
-    private static final int IN_FLIGHT = 64;
-    private static final int CALLS_PER_SECOND = 2000;
     private static final int TIMEOUT_MILLIS = 10_000;
+    private static final int TURNS_A_ROUND = 4;
 
     @Override
     public List<String> rows() {
-        return List.of("dubbo", "triple", "fair-share-dubbo", "fair-share-triple");
+        return List.of("dubbo", "triple", "dubbo-unpinned", "triple-unpinned", WaitingCalls.ROW);
     }
 
     @Override
     public List<String> pools() {
-        return Pools.names();
+        return List.copyOf(settings("dubbo").keySet());
+    }
+
+    private static Map<String, String> settings(String protocol) {
+        Map<String, String> settings = new LinkedHashMap<>();
+        String eager = Pools.dubboSettings("eager", Pools.THREADS).orElseThrow() + " shed-late=true";
+        settings.put("eager", eager);
+        settings.put("adaptive-core", "threadpool=adaptive-core shed-late=true");
+        settings.put("fair-share-off", eager + " fair-share=false");
+        settings.put("fixed", "threadpool=fixed");
+        settings.put("fixed-again", "threadpool=fixed");
+        settings.put("tomcat", "threadpool=peer peer=tomcat");
+        settings.put("jetty", "threadpool=peer peer=jetty");
+        // Triple has no dispatcher.
+        settings.put("direct", protocol.equals("dubbo") ? "dispatcher=direct" : "threadpool=peer peer=no-pool");
+        if (Pools.HAS_VIRTUAL) {
+            settings.put("eager-virtual", eager + " virtual-threads=true");
+            settings.put("virtual", "threadpool=virtual");
+        }
+        return settings;
     }
 
     @Override
     public void run(Plan plan, Results results) throws IOException, InterruptedException {
-        for (String row : rows()) {
-            // A quick run has the time to warm up only one protocol, unless it is asked for the other.
-            boolean skipped = plan.length() == Plan.Length.QUICK && plan.rows().isEmpty() && row.endsWith("triple");
-            if (!plan.hasRow(row) || skipped) {
-                continue;
+        boolean onlyFirst = plan.length() == Plan.Length.QUICK && plan.rows().isEmpty();
+        for (String row : onlyFirst ? rows().subList(0, 1) : rows()) {
+            if (plan.hasRow(row) && row.equals(WaitingCalls.ROW)) {
+                WaitingCalls.run(plan, results);
+            } else if (plan.hasRow(row)) {
+                run(row, plan, results);
             }
-            String protocol = row.endsWith("triple") ? "tri" : "dubbo";
-            if (row.startsWith("fair-share")) {
-                FairShareCost.run(row, protocol, plan, results);
-            } else {
-                try (ProviderProcess provider = new ProviderProcess(Jars.PLUGIN, false, results.log(row))) {
-                    Map<String, Caller> callers = new LinkedHashMap<>();
-                    for (String pool : pools().stream().filter(plan::hasPool).toList()) {
-                        callers.put(pool, provider.export(protocol, 0, 0, settings(pool), TIMEOUT_MILLIS));
-                    }
-                    warmUp(row, callers, plan, results);
-                    measure(row, provider, callers, plan, results);
-                    callers.values().forEach(Caller::close);
+        }
+    }
+
+    private static void run(String row, Plan plan, Results results) throws IOException, InterruptedException {
+        String protocol = row.startsWith("triple") ? "tri" : "dubbo";
+        boolean pinned = !row.endsWith("unpinned");
+        Map<String, String> settings = settings(protocol);
+        settings.keySet().removeIf(pool -> !plan.hasPool(pool));
+        try (ProviderProcess provider = new ProviderProcess(Jars.PLUGIN, pinned, results.log(row))) {
+            StringBuilder body = new StringBuilder();
+            Map<String, Caller> callers = new LinkedHashMap<>();
+            for (String pool : settings.keySet()) {
+                callers.put(pool, provider.export(protocol, 0, 0, settings.get(pool), TIMEOUT_MILLIS));
+                body.append("- " + pool + ": `" + settings.get(pool) + "`\n");
+            }
+            int cores = Runtime.getRuntime().availableProcessors();
+            pinConsumer(pinned ? "1" : "0-" + (cores - 1));
+            results.progress(row + ": warm-up");
+            // Triple has about twice the code to compile.
+            long warm = System.nanoTime() + plan.pick(0, 20, 30) * (protocol.equals("tri") ? 2 : 1) * 1_000_000_000L;
+            while (System.nanoTime() < warm) {
+                for (Caller caller : callers.values()) {
+                    Load.keepInFlight(caller, Turns.IN_FLIGHT, Turns.MILLIS);
                 }
             }
-        }
-    }
-
-    private static String settings(String pool) {
-        return Pools.dubboSettings(pool, Pools.THREADS).orElse("threadpool=peer peer=" + pool);
-    }
-
-    private static void warmUp(String row, Map<String, Caller> callers, Plan plan, Results results)
-            throws InterruptedException {
-        int passes = plan.pick(1, 5, 10);
-        for (int pass = 1; pass <= passes; pass++) {
-            double rate = 0;
-            for (Caller caller : callers.values()) {
-                rate += Load.saturate(caller, IN_FLIGHT, plan.pick(50, 5000, 9000) / callers.size());
+            rounds(row, provider, callers, plan.pick(0, 1, 2));
+            int rounds = plan.rounds(1, 12, 30);
+            results.progress(row + ": " + rounds + " rounds");
+            body.append("\n" + rounds + " rounds. In each, every pool has " + TURNS_A_ROUND + " turns of "
+                    + Turns.MILLIS + " ms under each load, in a shuffled order. "
+                    + (pinned ? "The provider has core 0, and the consumer core 1." : "Both JVMs may use every core.")
+                    + "\n\n");
+            for (Comparison comparison : rounds(row, provider, callers, rounds)) {
+                body.append(comparison.render(results));
             }
-            results.progress(row + ", warm-up " + pass + " of " + passes + ": " + Spread.format(rate / callers.size())
-                    + " calls a second");
+            results.page(row, "Real calls to an empty handler: " + row, body.toString());
+            callers.values().forEach(Caller::close);
+            pinConsumer("0-" + (cores - 1));
         }
     }
 
-    private static void measure(
-            String row, ProviderProcess provider, Map<String, Caller> callers, Plan plan, Results results)
+    private static List<Comparison> rounds(
+            String row, ProviderProcess provider, Map<String, Caller> callers, int rounds)
             throws IOException, InterruptedException {
-        List<Comparison> comparisons =
-                measures(row).stream().map(Comparison::new).toList();
-        int rounds = plan.pick(1, 3, 15);
-        int millis = plan.pick(100, 700, 800);
+        List<Turns.Reading> readings = Turns.readings(row);
+        List<Comparison> comparisons = readings.stream()
+                .map(reading -> new Comparison(reading.measure()))
+                .toList();
         List<String> order = new ArrayList<>(callers.keySet());
-        for (int round = 1; round <= rounds; round++) {
-            for (String pool : order) {
-                double[] figures = trial(provider, callers.get(pool), millis);
-                for (int index = 0; index < figures.length; index++) {
-                    comparisons.get(index).add(pool, figures[index]);
+        Random random = new Random(1);
+        for (int round = 0; round < rounds; round++) {
+            Map<String, Turns> turns = new LinkedHashMap<>();
+            callers.forEach((pool, caller) -> turns.put(pool, new Turns(provider, caller)));
+            for (int turn = 0; turn < TURNS_A_ROUND; turn++) {
+                Collections.shuffle(order, random);
+                for (String pool : order) {
+                    turns.get(pool).atPeak();
                 }
-                results.progress(row + ", round " + round + " of " + rounds + ": " + pool + " "
-                        + Spread.format(figures[0]) + " calls a second");
+                for (String pool : order) {
+                    turns.get(pool).paced();
+                }
             }
-            Collections.reverse(order); // So that a drift favours no pool.
+            for (int index = 0; index < readings.size(); index++) {
+                for (String pool : order) {
+                    comparisons
+                            .get(index)
+                            .add(pool, readings.get(index).figure().applyAsDouble(turns.get(pool)));
+                }
+            }
         }
-        StringBuilder body = new StringBuilder(rounds + " round(s) of " + millis + " ms for each load and pool. "
-                + "`fixed` is Dubbo's default. CPU is the whole provider process's.\n\n");
-        for (Comparison comparison : comparisons) {
-            body.append(comparison.render(results));
-        }
-        results.page(row, "Real calls to an empty handler: " + row, body.toString());
+        return comparisons;
     }
 
-    /** Returns a figure for each of {@link #measures}. */
-    private static double[] trial(ProviderProcess provider, Caller caller, int millis)
-            throws IOException, InterruptedException {
-        long cpuBefore = provider.cpuNanos();
-        long start = System.nanoTime();
-        double peak = Load.saturate(caller, IN_FLIGHT, millis);
-        double servedAtPeak = peak * (System.nanoTime() - start) / 1e9;
-        long cpuBetween = provider.cpuNanos();
-        Trace trace = Load.openLoop(caller, new Load.Phase(CALLS_PER_SECOND, millis));
-        long cpuAfter = provider.cpuNanos();
-        return new double[] {
-            peak,
-            (cpuBetween - cpuBefore) / 1e3 / servedAtPeak,
-            (cpuAfter - cpuBetween) / 1e3 / trace.count(Outcome.SERVED),
-            trace.latencyMillis(Outcome.SERVED, 50) * 1e3,
-            trace.latencyMillis(Outcome.SERVED, 99) * 1e3,
-            100 - trace.percent(Outcome.SERVED)
-        };
-    }
-
-    private static List<Measure> measures(String row) {
-        Goal[] goals = {target("fixed", 1), ratio("adaptive-core", "eager")};
-        String peak = ", " + IN_FLIGHT + " calls in flight";
-        String paced = ", open loop at " + Spread.format(CALLS_PER_SECOND) + " calls a second";
-        return List.of(
-                Measure.more(row + "-rate", "Peak rate" + peak, "calls a second", goals),
-                Measure.less(row + "-cpu-peak", "Provider CPU" + peak, "µs a call", goals),
-                Measure.less(row + "-cpu", "Provider CPU" + paced, "µs a call", goals),
-                Measure.less(row + "-p50", "Latency p50" + paced, "µs", ratio("adaptive-core", "eager")),
-                Measure.less(row + "-p99", "Latency p99" + paced, "µs", ratio("adaptive-core", "eager")),
-                Measure.less(row + "-errors", "Calls not served" + paced, "%"));
+    private static void pinConsumer(String cores) throws IOException, InterruptedException {
+        String self = Long.toString(ProcessHandle.current().pid());
+        Process taskset = new ProcessBuilder("taskset", "-a", "-p", "-c", cores, self)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        if (taskset.waitFor() != 0) {
+            throw new IOException("taskset could not put the consumer on cores " + cores);
+        }
     }
 }

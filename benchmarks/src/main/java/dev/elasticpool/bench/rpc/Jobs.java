@@ -4,8 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Queue;
@@ -19,7 +17,8 @@ import org.apache.dubbo.rpc.RpcContext;
 
 /** Does the work of one service's handlers, and notes when each ran. */
 final class Jobs {
-    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+    /** A longer gap between two readings of the clock means that another thread had the core. */
+    private static final long OFF_CORE_NANOS = 20_000;
 
     /** The end is {@code Long.MAX_VALUE} while the handler runs. */
     private record Run(int flow, long start, AtomicLong end) {}
@@ -97,16 +96,14 @@ final class Jobs {
         }
     }
 
-    /** By the thread's own clock, so that a call takes longer when it has to share its core. */
+    /** Leaves out the time off the core, so that a call takes longer when it shares one. A virtual thread has no CPU clock. */
     private void compute(long millis) {
-        if (millis > 0) {
-            long end = THREADS.getCurrentThreadCpuTime() + MILLISECONDS.toNanos(millis);
-            while (THREADS.getCurrentThreadCpuTime() < end && !isStopped()) {
-                long slice = System.nanoTime() + 100_000;
-                while (System.nanoTime() < slice) {
-                    Thread.onSpinWait();
-                }
-            }
+        long left = MILLISECONDS.toNanos(millis);
+        long last = System.nanoTime();
+        while (left > 0 && !isStopped()) {
+            long now = System.nanoTime();
+            left -= now - last < OFF_CORE_NANOS ? now - last : 0;
+            last = now;
         }
     }
 
@@ -123,6 +120,14 @@ final class Jobs {
 
     private long now() {
         return System.nanoTime() - origin;
+    }
+
+    void forget() {
+        runs.clear();
+    }
+
+    long running() {
+        return runs.stream().filter(run -> run.end().get() == Long.MAX_VALUE).count();
     }
 
     long started(int flow) {

@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.apache.dubbo.common.constants.CommonConstants;
 import org.apache.dubbo.common.store.DataStore;
@@ -25,11 +26,13 @@ import org.apache.dubbo.config.ServiceConfig;
  *
  * <ul>
  *   <li>{@code export GROUP PROTOCOL SLOWNESS SCENARIO SETTINGS}: the port of a new service, with a new pool
- *   <li>{@code begin GROUP}, {@code stop GROUP}, {@code started GROUP FLOW}, {@code busy GROUP FLOW SECOND} and {@code
+ *   <li>{@code begin GROUP}, {@code stop GROUP}, {@code forget GROUP}, {@code running GROUP},
+ *       {@code started GROUP FLOW}, {@code busy GROUP FLOW SECOND} and {@code
  *       reconnections GROUP}: see {@link Jobs}
  *   <li>{@code prestart PORT}: starts the core threads of that port's pool, which a provider in service has long had
  *   <li>{@code shutdown PORT}: ends that pool, so that the threads of past trials do not pile up
  *   <li>{@code cpu}: the nanoseconds of CPU that this process has used
+ *   <li>{@code heap}: the bytes in use after a full collection
  * </ul>
  */
 public final class Provider {
@@ -71,9 +74,18 @@ public final class Provider {
                 yield 0;
             }
             case "started" -> jobs.started(Integer.parseInt(fields[2]));
+            case "forget" -> {
+                jobs.forget();
+                yield 0;
+            }
+            case "running" -> jobs.running();
+            case "heap" -> {
+                System.gc();
+                yield ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+            }
             case "busy" -> jobs.busyNanos(Integer.parseInt(fields[2]), Integer.parseInt(fields[3]));
             case "reconnections" -> jobs.reconnections();
-            case "prestart" -> pool(fields[1]).prestartAllCoreThreads();
+            case "prestart" -> pool(fields[1]) instanceof ThreadPoolExecutor pool ? pool.prestartAllCoreThreads() : 0;
             case "shutdown" -> {
                 pool(fields[1]).shutdown();
                 yield 0;
@@ -106,10 +118,10 @@ public final class Provider {
         return port;
     }
 
-    private static ThreadPoolExecutor pool(String port) {
+    private static ExecutorService pool(String port) {
         DataStore store =
                 Loopback.application(Loopback.PROVIDER).getApplicationModel().getDefaultExtension(DataStore.class);
-        return (ThreadPoolExecutor) store.get(CommonConstants.EXECUTOR_SERVICE_COMPONENT_KEY, port);
+        return (ExecutorService) store.get(CommonConstants.EXECUTOR_SERVICE_COMPONENT_KEY, port);
     }
 
     private static int freePort() throws IOException {

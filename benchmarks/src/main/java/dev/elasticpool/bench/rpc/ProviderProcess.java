@@ -16,6 +16,19 @@ import java.util.stream.Stream;
 final class ProviderProcess implements AutoCloseable {
     private static final AtomicInteger GROUPS = new AtomicInteger();
 
+    /** Time on a core, and how often a thread was put on one. */
+    record Usage(long cpuNanos, long switches) {
+        static final Usage NONE = new Usage(0, 0);
+
+        Usage plus(Usage other) {
+            return new Usage(cpuNanos + other.cpuNanos, switches + other.switches);
+        }
+
+        Usage minus(Usage other) {
+            return new Usage(cpuNanos - other.cpuNanos, switches - other.switches);
+        }
+    }
+
     private final Process process;
     private final PrintWriter requests;
     private final BufferedReader answers;
@@ -64,14 +77,15 @@ final class ProviderProcess implements AutoCloseable {
         return ask("cpu");
     }
 
-    /** Exact, but only of the threads that are alive, the collector's and the compiler's among them. Linux only. */
-    long liveThreadsCpuNanos() throws IOException {
-        long sum = 0;
+    /** The kernel's exact counts, but only of the threads that are alive, the collector's and the compiler's too. */
+    Usage usage() throws IOException {
+        Usage sum = Usage.NONE;
         try (Stream<Path> threads = Files.list(Path.of("/proc/" + process.pid() + "/task"))) {
             for (Path thread : threads.toList()) {
                 try {
-                    sum += Long.parseLong(
-                            Files.readString(thread.resolve("schedstat")).split(" ")[0]);
+                    String[] counts =
+                            Files.readString(thread.resolve("schedstat")).trim().split(" ");
+                    sum = sum.plus(new Usage(Long.parseLong(counts[0]), Long.parseLong(counts[2])));
                 } catch (IOException failure) {
                     if (Files.exists(thread)) {
                         throw failure;
@@ -80,6 +94,14 @@ final class ProviderProcess implements AutoCloseable {
             }
         }
         return sum;
+    }
+
+    long residentBytes() throws IOException {
+        return 1024
+                * Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
+                        .filter(line -> line.startsWith("VmRSS:"))
+                        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+                        .sum();
     }
 
     /** Sends one of the requests that {@link Provider} lists. */
