@@ -19,6 +19,10 @@ final class CallsTable {
 
     private static final int MOST_CALLERS = 5;
 
+    private static final Object[] HEADINGS =
+            "running,oldest,waiting,oldest,served/s,shed/s,refused/s,wait p50,wait p99,run p50,run p99,caller"
+                    .split(",", -1);
+
     private static final String NOT_KNOWN = "-";
 
     /** No character below this takes two columns. Any other is taken to. */
@@ -37,9 +41,7 @@ final class CallsTable {
                 now.methods.stream().filter(method -> method.all.isActive()).collect(Collectors.toList());
         if (!active.isEmpty()) {
             table.text.append('\n');
-            table.row((Object[])
-                    "running,oldest,waiting,oldest,served/s,shed/s,refused/s,wait p50,wait p99,run p50,run p99,caller"
-                            .split(",", -1));
+            table.row(HEADINGS);
         }
         active.stream().limit(MOST_METHODS).forEach(method -> table.method(method, now.fairShare));
         table.more(active.size() - MOST_METHODS, "methods");

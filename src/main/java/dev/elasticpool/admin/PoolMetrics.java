@@ -75,11 +75,11 @@ public final class PoolMetrics implements MetricsSampler {
         PoolSnapshot now = pool.snapshot();
         int before = series.samples.size();
         now.methods.stream()
-                .filter(method -> methods.adds(method.name, method.all))
+                .filter(method -> methods.choose(method.name, method.all))
                 .forEachOrdered(method -> series.addMethod(method.name));
         now.callers.entrySet().stream()
                 .limit(HEAVIEST_CALLERS)
-                .filter(caller -> callers.adds(caller.getKey(), caller.getValue()))
+                .filter(caller -> callers.choose(caller.getKey(), caller.getValue()))
                 .forEachOrdered(caller -> series.addCaller(caller.getKey()));
         if (series.samples.size() > before) {
             announce();

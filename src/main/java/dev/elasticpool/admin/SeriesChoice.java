@@ -21,7 +21,7 @@ final class SeriesChoice {
     }
 
     /** True once for each name that is chosen. */
-    boolean adds(String name, CallFigures figures) {
+    boolean choose(String name, CallFigures figures) {
         boolean troubled = figures.waiting + figures.shedRate() + figures.refusedRate() > 0
                 || figures.oldestRunningNanos > SLOW_NANOS;
         return chosen.size() < (troubled ? most : most / 2) && chosen.add(name);

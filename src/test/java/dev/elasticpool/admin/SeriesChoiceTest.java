@@ -11,7 +11,7 @@ class SeriesChoiceTest {
 
     private long added(String prefix, CallFigures figures) {
         return IntStream.range(0, 1000)
-                .filter(i -> choice.adds(prefix + i, figures))
+                .filter(i -> choice.choose(prefix + i, figures))
                 .count();
     }
 

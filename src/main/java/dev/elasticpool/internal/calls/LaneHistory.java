@@ -11,7 +11,7 @@ import java.util.Arrays;
  * that window's calls, once.
  */
 final class LaneHistory {
-    static final long WINDOW_NANOS = SECONDS.toNanos(5);
+    private static final long WINDOW_NANOS = SECONDS.toNanos(5);
 
     /** Durations count in units of 2^12 ns, about 4 microseconds. */
     private static final int UNIT_BITS = 12;

@@ -23,7 +23,7 @@ final class Lanes {
 
     final Set<Lane> all = ConcurrentHashMap.newKeySet();
 
-    /** Until then, there is nobody to keep threads or room for. Neither this nor the next is ever unset. */
+    /** While it is false, there is nobody to keep threads or room for. Neither this nor the next is ever unset. */
     boolean sawSecondCallerOrMethod;
 
     boolean sawSecondCaller;

@@ -64,8 +64,6 @@ public final class MethodLimit {
         int inFlight = method.cap.inFlight;
         boolean wanted = method.waiting > 0 || sample.refused > 0;
         deadline.update(inFlight, wanted, quickerSuffers, now);
-        int next = deadline.limit();
-        String why = deadline.reason();
         boolean fills = wanted && (limitedByTrials || (inFlight >= threads / FILLS_ONE_IN && deadline.needsTrials()));
         if (fills) {
             fullAt = now;
@@ -81,12 +79,8 @@ public final class MethodLimit {
         trials.accept(sample);
         // A trial judges its own limit, so nothing else may move it meanwhile.
         limitedByTrials = trials.limit() < threads;
-        if (limitedByTrials) {
-            next = trials.limit();
-            why = trials.reason();
-        }
-        limit = Math.max(floor, next);
-        reason = why;
+        limit = Math.max(floor, limitedByTrials ? trials.limit() : deadline.limit());
+        reason = limitedByTrials ? trials.reason() : deadline.reason();
         sample = new Sample();
         sampledAt = now;
     }

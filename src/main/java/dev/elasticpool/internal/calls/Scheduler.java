@@ -211,7 +211,7 @@ public final class Scheduler {
     private void dispatch(long now) {
         latest = now;
         while (room.calls > 0 && running < threads) {
-            Lane lane = next(now);
+            Lane lane = nextToStart(now);
             Call call = lane == null ? null : lane.waitingCalls.first;
             if (lane == null || call == null) {
                 return;
@@ -230,13 +230,13 @@ public final class Scheduler {
         }
     }
 
-    private @Nullable Lane next(long now) {
-        Lane due = first(false, now);
+    private @Nullable Lane nextToStart(long now) {
+        Lane due = firstInTurn(false, now);
         heldBack = due == null || reserve.allows(due, threads - running, threads, now) ? null : due;
-        return heldBack == null ? due : first(true, now);
+        return heldBack == null ? due : firstInTurn(true, now);
     }
 
-    private @Nullable Lane first(boolean heedsReserve, long now) {
+    private @Nullable Lane firstInTurn(boolean heedsReserve, long now) {
         Lane best = null;
         for (Level level : lanes.levels) {
             for (Lane lane : level.waitingLanes) {

@@ -233,10 +233,8 @@ public final class DeadlineRule {
             fitting = Math.max(fitting, SHIFT * inFlight);
         }
         // With time to spare, few calls in flight show little demand, and are no reason to cut.
-        aimAt(
-                target,
-                yielding ? Math.min(limit, fitting) : runNanos > target ? fitting : Math.max(limit, fitting),
-                full);
+        double unlessYielding = runNanos > target ? fitting : Math.max(limit, fitting);
+        aimAt(target, yielding ? Math.min(limit, fitting) : unlessYielding, full);
     }
 
     private double target() {

@@ -24,9 +24,6 @@ public final class LateRule {
     /** The mean run time follows about this many calls. */
     private static final int SMOOTHING = 16;
 
-    /** A method's least run time rises by this fraction of the gap with each slower call. */
-    private static final int RISE_DIVISOR = 16;
-
     /** Rare slow calls take many to show, so their figure follows about this many. */
     private static final int SLOW_SMOOTHING = 128;
 
@@ -64,11 +61,6 @@ public final class LateRule {
     public static long longestWait(long timeoutNanos, long leastRunNanos) {
         long notice = Math.min(timeoutNanos / 10, MOST_NOTICE_NANOS);
         return Math.max(timeoutNanos / LEAST_WAIT_DIVISOR, timeoutNanos - Math.max(notice, leastRunNanos + notice / 4));
-    }
-
-    /** Returns a method's least run time after one more call: it falls at once, and rises slowly. */
-    public static long nextLeastRun(long leastNanos, long runNanos) {
-        return runNanos < leastNanos ? runNanos : leastNanos + (runNanos - leastNanos) / RISE_DIVISOR;
     }
 
     /** Judges a call that has {@link #started}. {@code leastRunNanos} is the quickest that its method lately ran. */

@@ -2,6 +2,9 @@ package dev.elasticpool.internal.policy;
 
 /** Internal. The quickest that a method lately ran. Racing updates only drop a sample. */
 public final class LeastRun {
+    /** It rises by this fraction of the gap with each slower call. */
+    private static final int RISE_DIVISOR = 16;
+
     private volatile long leastNanos;
     private volatile long triedAt;
 
@@ -11,8 +14,13 @@ public final class LeastRun {
     }
 
     public void ran(long runNanos, long now) {
-        leastNanos = LateRule.nextLeastRun(leastNanos, runNanos);
+        leastNanos = next(leastNanos, runNanos);
         triedAt = now;
+    }
+
+    /** The least run time after one more call: it falls at once, and rises slowly. */
+    static long next(long leastNanos, long runNanos) {
+        return runNanos < leastNanos ? runNanos : leastNanos + (runNanos - leastNanos) / RISE_DIVISOR;
     }
 
     /** Zero after a whole timeout without a call: one whose calls are all shed could never show that it is quick again. */

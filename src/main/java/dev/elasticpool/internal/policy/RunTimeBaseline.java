@@ -38,10 +38,8 @@ final class RunTimeBaseline {
     boolean accept(CallWindow window, boolean calm, boolean piledUp) {
         double run = window.meanRunNanos();
         double atMost = run + window.noiseNanos();
-        if (calm && leastNanos < run) {
-            leastNanos += DRIFT * (run - leastNanos);
-        }
         if (calm) {
+            leastNanos += DRIFT * Math.max(0, run - leastNanos);
             provenNanos += DRIFT * (run - provenNanos);
         }
         bestNanos = Math.min(bestNanos, atMost);

@@ -50,8 +50,8 @@ class LateRuleTest {
 
     @Test
     void theLeastRunTimeFallsAtOnceAndRisesSlowly() {
-        assertThat(LateRule.nextLeastRun(80 * MS, 10 * MS)).isEqualTo(10 * MS);
-        assertThat(LateRule.nextLeastRun(80 * MS, 240 * MS)).isEqualTo(90 * MS);
+        assertThat(LeastRun.next(80 * MS, 10 * MS)).isEqualTo(10 * MS);
+        assertThat(LeastRun.next(80 * MS, 240 * MS)).isEqualTo(90 * MS);
     }
 
     @Test

@@ -97,7 +97,7 @@ final class SimulatedPool implements Endpoint {
         sample.served++;
         sample.runNanos += nanos;
         late.served(nanos);
-        leastRun = LateRule.nextLeastRun(leastRun, nanos);
+        leastRun = LeastRun.next(leastRun, nanos);
     }
 
     private void takeSample() {
