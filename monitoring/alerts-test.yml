@@ -78,7 +78,7 @@ tests:
               severity: critical
             exp_annotations:
               summary: DubboServerHandler-20880 on a:8080 has calls running and finishes none
-              runbook: docs/monitoring.md#dubbopoolstalled
+              runbook: docs/on-call.md#dubbopoolstalled
 
   - name: a stall without fair-share
     interval: 1m
@@ -101,7 +101,7 @@ tests:
               severity: critical
             exp_annotations:
               summary: DubboServerHandler-20880 on a:8080 has calls running and finishes none
-              runbook: docs/monitoring.md#dubbopoolstalled
+              runbook: docs/on-call.md#dubbopoolstalled
 
   - name: one method is stuck while another is served
     interval: 1m
@@ -136,7 +136,7 @@ tests:
               severity: warning
             exp_annotations:
               summary: Orders.find on a:8080 has held a thread for 3m 0s
-              runbook: docs/monitoring.md#dubbomethodstuck
+              runbook: docs/on-call.md#dubbomethodstuck
 
   - name: lasting refusals
     interval: 1m
@@ -157,7 +157,7 @@ tests:
               severity: critical
             exp_annotations:
               summary: DubboServerHandler-20880 on a:8080 refuses 2 calls a second
-              runbook: docs/monitoring.md#dubbocallsrefused
+              runbook: docs/on-call.md#dubbocallsrefused
 
   - name: lasting shedding
     interval: 1m
@@ -180,7 +180,7 @@ tests:
               severity: warning
             exp_annotations:
               summary: DubboServerHandler-20880 on a:8080 sheds 5 calls a second
-              runbook: docs/monitoring.md#dubbocallsshed
+              runbook: docs/on-call.md#dubbocallsshed
 
   - name: long waits
     interval: 1m
@@ -204,4 +204,4 @@ tests:
               severity: warning
             exp_annotations:
               summary: Over 1% of the tasks of orders wait more than 250 ms for a thread
-              runbook: docs/monitoring.md#dubboqueuewaithigh
+              runbook: docs/on-call.md#dubboqueuewaithigh

@@ -19,7 +19,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.thread_pool_name }} on {{ $labels.instance }} has calls running and finishes none"
-          runbook: docs/monitoring.md#dubbopoolstalled
+          runbook: docs/on-call.md#dubbopoolstalled
 
       - alert: DubboMethodStuck
         expr: |
@@ -30,7 +30,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.method }} on {{ $labels.instance }} has held a thread for {{ $value | humanizeDuration }}"
-          runbook: docs/monitoring.md#dubbomethodstuck
+          runbook: docs/on-call.md#dubbomethodstuck
 
       - alert: DubboCallsRefused
         expr: |
@@ -40,7 +40,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.thread_pool_name }} on {{ $labels.instance }} refuses {{ $value | humanize }} calls a second"
-          runbook: docs/monitoring.md#dubbocallsrefused
+          runbook: docs/on-call.md#dubbocallsrefused
 
       - alert: DubboCallsShed
         expr: |
@@ -52,7 +52,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.thread_pool_name }} on {{ $labels.instance }} sheds {{ $value | humanize }} calls a second"
-          runbook: docs/monitoring.md#dubbocallsshed
+          runbook: docs/on-call.md#dubbocallsshed
 
       # Under Actuator, the buckets' name lacks its suffix.
       - alert: DubboQueueWaitHigh
@@ -64,4 +64,4 @@ groups:
           severity: warning
         annotations:
           summary: "Over 1% of the tasks of {{ $labels.application_name }} wait more than 250 ms for a thread"
-          runbook: docs/monitoring.md#dubboqueuewaithigh
+          runbook: docs/on-call.md#dubboqueuewaithigh

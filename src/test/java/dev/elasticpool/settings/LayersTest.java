@@ -131,7 +131,7 @@ class LayersTest {
 
     @Test
     void theManualListsEveryKey() throws IOException {
-        String page = Files.readString(Path.of("docs/pools.md"));
+        String page = Files.readString(Path.of("docs/configure.md"));
 
         assertThat(Keys.all())
                 .filteredOn(key -> !key.is(Key.Trait.SETTER_ONLY))

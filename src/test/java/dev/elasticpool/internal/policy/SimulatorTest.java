@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Compares the auto rule with the best fixed size, and prints the rows of the table in docs/simulator.md. */
+/** Compares the auto rule with the best fixed size, and prints the rows of the table in docs/contributing/simulator.md. */
 class SimulatorTest {
     static final int SEEDS = Integer.getInteger("simulator.seeds", 3);
 
@@ -30,7 +30,7 @@ class SimulatorTest {
         Shares open = worstShareOfBestFixed(workload, false);
         Shares closed = worstShareOfBestFixed(workload, true);
 
-        // Some seeds miss nine tenths on these, as docs/simulator.md says. Their floors only catch a further fall.
+        // Some seeds miss nine tenths on these, as docs/contributing/simulator.md says. Their floors only catch a further fall.
         double least = workload == Workload.BIMODAL_CPU ? 0.75 : workload == Workload.BIMODAL ? 0.85 : 0.9;
         assertThat(open.byPool).as("open loop").isGreaterThanOrEqualTo(least);
         assertThat(closed.byPool).as("closed loop").isGreaterThanOrEqualTo(least);

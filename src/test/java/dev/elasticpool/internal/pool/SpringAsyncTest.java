@@ -59,7 +59,7 @@ class SpringAsyncTest {
     @Test
     void theManualShowsThisVeryRecipe() throws Exception {
         String source = Files.readString(Path.of("src/test/java/dev/elasticpool/internal/pool/AsyncJobs.java"));
-        assertThat(Files.readString(Path.of("docs/pools.md")))
+        assertThat(Files.readString(Path.of("docs/reference/java.md")))
                 .contains(source.substring(source.indexOf("@Configuration")));
     }
 }

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
-/** The recipe for Actuator in docs/monitoring.md. */
+/** The recipe for Actuator in docs/reference/metrics.md. */
 class ActuatorIT {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 

@@ -18,7 +18,7 @@ class AlertsTest {
         assertThat(MonitoringFiles.ofAlerts("runbook"))
                 .isNotEmpty()
                 .isEqualTo(alerts.stream().map(AlertsTest::link).toList());
-        assertThat(Files.readAllLines(Path.of("../../docs/monitoring.md")))
+        assertThat(Files.readAllLines(Path.of("../../docs/on-call.md")))
                 .containsAll(alerts.stream().map(alert -> "### " + alert).toList());
     }
 
@@ -32,6 +32,6 @@ class AlertsTest {
     }
 
     private static String link(String alert) {
-        return "docs/monitoring.md#" + alert.toLowerCase(Locale.ROOT);
+        return "docs/on-call.md#" + alert.toLowerCase(Locale.ROOT);
     }
 }

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 
-/** Each way to configure a pool that docs/configuring.md shows. */
+/** Each way to configure a pool that docs/configure.md shows. */
 class ConfigurationIT {
     private static final Path EXAMPLES = Cluster.ROOT.resolve("apps/src/main/resources/examples");
 

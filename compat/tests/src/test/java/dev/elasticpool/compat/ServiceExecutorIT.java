@@ -7,7 +7,7 @@ import dev.elasticpool.compat.apps.Lifetime;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** The recipe for {@code @DubboService(executor = ...)} in docs/configuring.md. */
+/** The recipe for {@code @DubboService(executor = ...)} in docs/configure.md. */
 class ServiceExecutorIT {
     @Test
     void onlyTheAnnotatedServiceRunsOnTheBean() throws Exception {

@@ -24,7 +24,7 @@ class SnippetsTest {
             "tests/src/test/java/dev/elasticpool/compat/Prometheus.java");
 
     @ParameterizedTest
-    @ValueSource(strings = {"configuring.md", "monitoring.md"})
+    @ValueSource(strings = {"configure.md", "reference/metrics.md"})
     void everySnippetComesFromATestedExample(String name) throws IOException {
         StringBuilder examples = new StringBuilder();
         for (String example : EXAMPLES) {
