@@ -50,6 +50,7 @@ final class Caller implements AutoCloseable {
         reference = new ReferenceConfig<>(Loopback.application(application));
         reference.setInterface(Work.class);
         reference.setGroup(address.group());
+        reference.setVersion(address.group());
         reference.setUrl(address.ports().stream()
                 .map(port ->
                         address.protocol() + "://[" + Loopback.HOST + "]:" + port + "?connect.timeout=30000&warmup=0")

@@ -110,6 +110,8 @@ public final class Provider {
         ServiceConfig<Work> service = new ServiceConfig<>();
         service.setInterface(Work.class);
         service.setGroup(group);
+        // Among groups of one version, Dubbo searches the class path on every call, which costs more than the call.
+        service.setVersion(group);
         service.setRef(new Handler(jobs));
         service.setProtocol(protocol);
         service.export();
