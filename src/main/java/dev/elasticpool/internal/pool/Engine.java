@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
@@ -48,12 +47,6 @@ final class Engine {
     /** Enough to overlap the delays of waking. No more, since a later task may have to wait for the slowest of them. */
     private static final int MOST_SEARCHERS = 4;
 
-    /** After this many tasks with no pause, more are likely at once, and a worker lingers before it parks. */
-    static final int BUSY_STREAK = 16;
-
-    /** About what parking and being woken would cost. */
-    private static final long LINGER_NANOS = TimeUnit.MICROSECONDS.toNanos(20);
-
     private static final AtomicReferenceFieldUpdater<Engine, PoolSpec> SPEC =
             AtomicReferenceFieldUpdater.newUpdater(Engine.class, PoolSpec.class, "spec");
 
@@ -66,6 +59,7 @@ final class Engine {
 
     private final Roster roster = new Roster();
     private final KeepAlive keepAlive;
+    private final Yields yields;
     private final EngineHost host;
     private final Platform platform;
 
@@ -83,6 +77,7 @@ final class Engine {
         this.host = host;
         this.platform = platform;
         this.keepAlive = new KeepAlive(platform);
+        this.yields = new Yields(platform, queue);
     }
 
     // Submitting
@@ -257,8 +252,10 @@ final class Engine {
             if (searchers.compareAndSet(seen, seen + 1)) {
                 Worker worker = idle.pollFirst();
                 if (worker != null) {
+                    worker.beingWoken = true;
                     worker.woken = true;
                     platform.unpark(worker.thread);
+                    worker.beingWoken = false;
                     return;
                 }
                 searchers.decrementAndGet(); // Others may have trusted this search, so look again.
@@ -308,7 +305,7 @@ final class Engine {
             Node node = queue.poll();
             if (node != null) {
                 run(worker, node);
-            } else if (!linger(worker) && !awaitWake(worker) && retireAsExpired()) {
+            } else if (!yields.linger(worker, !idle.isEmpty()) && !awaitWake(worker) && retireAsExpired()) {
                 return;
             }
         }
@@ -341,19 +338,6 @@ final class Engine {
         }
     }
 
-    /**
-     * Ends a streak of tasks, and if it was long, waits a moment for more. A yield can cost a whole time slice on a
-     * crowded host, so the worker does not count as a searcher, and lingers only if another is there to be woken.
-     */
-    private boolean linger(Worker worker) {
-        boolean pays = worker.streak >= BUSY_STREAK && !idle.isEmpty();
-        worker.streak = 0;
-        if (pays) {
-            platform.yieldWhileEmpty(queue, LINGER_NANOS);
-        }
-        return pays;
-    }
-
     /** Parks on the idle stack. Returns true as a searcher, or false after the keep-alive. */
     private boolean awaitWake(Worker worker) {
         long idleSince = platform.nanoTime();
@@ -372,6 +356,7 @@ final class Engine {
             platform.park(left <= 0 ? Platform.FOREVER : left);
         }
         worker.searching = true;
+        yields.letWakerFinish(worker, idleSince);
         return true;
     }
 

@@ -22,7 +22,7 @@ public interface Platform {
         }
     }
 
-    /** Offers the core to other threads until a task is queued, or {@code nanos} of real time have passed. */
+    /** Offers the core to other threads, and again until a task is queued or {@code nanos} of real time pass. */
     @SuppressWarnings(
             "ThreadPriorityCheck") // Only speed depends on it. Spinning instead keeps submitters off the core.
     default void yieldWhileEmpty(TaskQueue queue, long nanos) {

@@ -16,6 +16,12 @@ final class Worker {
     /** Set by whoever took this worker off the idle stack, and cleared by the worker before it goes back on. */
     volatile boolean woken = true;
 
+    /** Set while its waker is inside {@code unpark}. Only a hint: any value is correct. */
+    volatile boolean beingWoken;
+
+    /** Wake-ups in a row at which it ran before its waker could go on. Touched by its own thread alone. */
+    int cutIns;
+
     /** Whether this worker is counted among the engine's searchers. Touched by its own thread alone. */
     boolean searching;
 

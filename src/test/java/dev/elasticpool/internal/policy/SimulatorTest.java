@@ -30,7 +30,8 @@ class SimulatorTest {
         Shares open = worstShareOfBestFixed(workload, false);
         Shares closed = worstShareOfBestFixed(workload, true);
 
-        // Some seeds miss nine tenths on these, as docs/contributing/simulator.md says. Their floors only catch a further fall.
+        // Some seeds miss nine tenths on these, as docs/contributing/simulator.md says. Their floors only catch a
+        // further fall.
         double least = workload == Workload.BIMODAL_CPU ? 0.75 : workload == Workload.BIMODAL ? 0.85 : 0.9;
         assertThat(open.byPool).as("open loop").isGreaterThanOrEqualTo(least);
         assertThat(closed.byPool).as("closed loop").isGreaterThanOrEqualTo(least);

@@ -27,13 +27,14 @@ final class Stage implements Platform {
     /** Close to the end of the range, so that every test that moves the clock also wraps it. */
     private static final long ORIGIN = Long.MAX_VALUE - 1_000;
 
-    /** Where a thread can be held: before it reads the clock, yields, parks or unparks another, and as its park ends. */
+    /** Where a thread can be held: before it reads the clock, yields, parks or unparks another, and after the last two. */
     enum Point {
         CLOCK,
         YIELD,
         PARK,
         RESUME,
-        UNPARK
+        UNPARK,
+        UNPARKED
     }
 
     private record Trap(Point point, Predicate<Thread> catches, Gate gate) {}
@@ -213,6 +214,7 @@ final class Stage implements Platform {
             actor.permit = !actor.parked;
             release(actor);
         });
+        pass(Point.UNPARKED);
     }
 
     @Override

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import dev.elasticpool.internal.pool.Stage.Point;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** How many workers wake at a time, and when one lingers before it parks. */
+/** How many workers wake at a time, and when one yields: after it wakes, or before it parks. */
 class WakePaceTest {
     @AutoClose
     private final Rig rig = new Rig();
@@ -42,6 +43,47 @@ class WakePaceTest {
         Gate lingering = rig.trapWorker(Point.YIELD);
         rig.open(last);
         return lingering;
+    }
+
+    /** Has the worker run that many tasks, each before its submitter has returned from waking it. */
+    private void cutIn(ElasticExecutor pool, int times) {
+        for (int i = 0; i < times; i++) {
+            Gate waker = rig.trapCaller(Point.UNPARKED);
+            rig.submitInBackground(pool, NOTHING);
+            waker.awaitArrivals(1);
+            stage.settle();
+            rig.open(waker);
+        }
+    }
+
+    @Test
+    void aWorkerThatKeepsCuttingInYieldsAndThenRunsItsTask() {
+        ElasticExecutor pool = rig.staged(PoolKind.EAGER, 1, 100);
+        rig.warm(pool, 1);
+        Gate yielding = rig.trapWorker(Point.YIELD);
+        cutIn(pool, Yields.CUT_INS_BEFORE_YIELD - 1);
+        assertThat(yielding.arrivals()).isZero();
+
+        cutIn(pool, 1);
+        assertThat(yielding.arrivals()).isOne();
+        rig.open(yielding);
+        assertThat(pool.getSubmittedTaskCount()).isZero();
+    }
+
+    @Test
+    void aPauseOrAWakerThatKeptItsCoreEndsTheRun() {
+        ElasticExecutor pool = rig.staged(PoolKind.EAGER, 1, 100);
+        rig.warm(pool, 1);
+        Gate yielding = rig.trapWorker(Point.YIELD);
+        cutIn(pool, Yields.CUT_INS_BEFORE_YIELD - 1);
+        stage.advance(Duration.ofNanos(Yields.BATCH_GAP_NANOS));
+        cutIn(pool, Yields.CUT_INS_BEFORE_YIELD);
+
+        Gate slow = rig.trapWorker(Point.RESUME);
+        pool.execute(NOTHING);
+        rig.open(slow);
+        cutIn(pool, Yields.CUT_INS_BEFORE_YIELD - 1);
+        assertThat(yielding.arrivals()).isZero();
     }
 
     @Test
@@ -99,7 +141,7 @@ class WakePaceTest {
     @Test
     void aWorkerLingersOnceAfterABusyStreakAndThenParks() {
         ElasticExecutor pool = rig.staged(PoolKind.EAGER, 2, 100);
-        Gate lingering = runInARow(pool, Engine.BUSY_STREAK);
+        Gate lingering = runInARow(pool, Yields.BUSY_STREAK);
         assertThat(lingering.arrivals()).isOne();
 
         Gate again = rig.trapWorker(Point.YIELD);
@@ -110,8 +152,8 @@ class WakePaceTest {
     @Test
     void shorterStreaksDoNotAddUp() {
         ElasticExecutor pool = rig.staged(PoolKind.EAGER, 2, 100);
-        Gate lingering = runInARow(pool, Engine.BUSY_STREAK - 1);
-        for (int i = 0; i < Engine.BUSY_STREAK; i++) {
+        Gate lingering = runInARow(pool, Yields.BUSY_STREAK - 1);
+        for (int i = 0; i < Yields.BUSY_STREAK; i++) {
             rig.warm(pool, 1);
         }
         assertThat(lingering.arrivals()).isZero();
@@ -120,7 +162,7 @@ class WakePaceTest {
     @Test
     void theOnlyFreeWorkerDoesNotLinger() {
         ElasticExecutor pool = rig.staged(PoolKind.EAGER, 1, 100);
-        assertThat(runInARow(pool, Engine.BUSY_STREAK).arrivals()).isZero();
+        assertThat(runInARow(pool, Yields.BUSY_STREAK).arrivals()).isZero();
     }
 
     @Test
@@ -128,8 +170,8 @@ class WakePaceTest {
         ElasticExecutor pool = rig.staged(PoolKind.EAGER, 3, 100);
         rig.warm(pool, 3);
         List<Gate> woken = rig.trapWorkers(Point.RESUME, 2);
-        submitMany(pool, Engine.BUSY_STREAK, NOTHING);
-        Pool.behind(pool).engine.queue().unclaimed(Engine.BUSY_STREAK).forEach(Pool.behind(pool).engine::withdraw);
+        submitMany(pool, Yields.BUSY_STREAK, NOTHING);
+        Pool.behind(pool).engine.queue().unclaimed(Yields.BUSY_STREAK).forEach(Pool.behind(pool).engine::withdraw);
         Gate lingering = rig.trapWorker(Point.YIELD);
         woken.forEach(rig::open);
         assertThat(lingering.arrivals()).isZero();
@@ -138,7 +180,7 @@ class WakePaceTest {
     @Test
     void aTaskDoesNotWaitForALingeringWorker() {
         ElasticExecutor pool = rig.staged(PoolKind.EAGER, 2, 100);
-        runInARow(pool, Engine.BUSY_STREAK).awaitArrivals(1);
+        runInARow(pool, Yields.BUSY_STREAK).awaitArrivals(1);
 
         Gate task = stage.gate();
         pool.execute(task);
@@ -149,7 +191,7 @@ class WakePaceTest {
     @Test
     void aLingeringWorkerRunsWhatCameMeanwhileAndSeesAShutdown() {
         ElasticExecutor pool = rig.staged(PoolKind.EAGER, 2, 100);
-        Gate lingering = runInARow(pool, Engine.BUSY_STREAK);
+        Gate lingering = runInARow(pool, Yields.BUSY_STREAK);
         Gate other = rig.occupy(pool, 1);
         Future<?> task = pool.submit(NOTHING);
         pool.shutdown();
