@@ -37,13 +37,12 @@ public final class CurrentTask {
 
     private final Pool pool;
     private long submittedAt;
-    private long gaveWayAt;
+    private long gaveWayAt = System.nanoTime();
     private boolean claimed;
     private volatile long startedAt = IDLE;
 
     private CurrentTask(Pool pool) {
         this.pool = pool;
-        gaveWayAt = pool.now();
     }
 
     /** Allocates on a thread's first call only. */

@@ -22,6 +22,9 @@ final class Worker {
     /** Wake-ups in a row at which it ran before its waker could go on. Touched by its own thread alone. */
     int cutIns;
 
+    /** When it parked before its latest wake-up. Touched by its own thread alone. */
+    long lastIdleSince;
+
     /** Whether this worker is counted among the engine's searchers. Touched by its own thread alone. */
     boolean searching;
 

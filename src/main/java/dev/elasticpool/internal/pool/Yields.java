@@ -10,7 +10,7 @@ final class Yields {
     /** About what parking and being woken would cost. */
     private static final long LINGER_NANOS = TimeUnit.MICROSECONDS.toNanos(20);
 
-    /** Wake-ups this close together come from one batch of requests. */
+    /** A worker that parks this often is being handed a batch of short tasks, one by one. */
     static final long BATCH_GAP_NANOS = TimeUnit.MICROSECONDS.toNanos(100);
 
     /** More than the tasks of one Triple call, so that a lone call never waits for a yield. */
@@ -42,7 +42,8 @@ final class Yields {
      * requests loses its core for each one. While a searcher yields, it can queue the rest and wake almost nobody.
      */
     void letWakerFinish(Worker worker, long idleSince) {
-        boolean cutIn = worker.beingWoken && !worker.virtual && platform.nanoTime() - idleSince < BATCH_GAP_NANOS;
+        boolean cutIn = worker.beingWoken && !worker.virtual && idleSince - worker.lastIdleSince < BATCH_GAP_NANOS;
+        worker.lastIdleSince = idleSince;
         worker.cutIns = cutIn ? worker.cutIns + 1 : 0;
         if (worker.cutIns == CUT_INS_BEFORE_YIELD) {
             worker.cutIns = 0;

@@ -61,7 +61,7 @@ class WakePaceTest {
         ElasticExecutor pool = rig.staged(PoolKind.EAGER, 1, 100);
         rig.warm(pool, 1);
         Gate yielding = rig.trapWorker(Point.YIELD);
-        cutIn(pool, Yields.CUT_INS_BEFORE_YIELD - 1);
+        cutIn(pool, Yields.CUT_INS_BEFORE_YIELD); // The first only starts the clock.
         assertThat(yielding.arrivals()).isZero();
 
         cutIn(pool, 1);
@@ -77,7 +77,7 @@ class WakePaceTest {
         Gate yielding = rig.trapWorker(Point.YIELD);
         cutIn(pool, Yields.CUT_INS_BEFORE_YIELD - 1);
         stage.advance(Duration.ofNanos(Yields.BATCH_GAP_NANOS));
-        cutIn(pool, Yields.CUT_INS_BEFORE_YIELD);
+        cutIn(pool, Yields.CUT_INS_BEFORE_YIELD + 1);
 
         Gate slow = rig.trapWorker(Point.RESUME);
         pool.execute(NOTHING);
