@@ -38,6 +38,7 @@ public final class CurrentTask {
     private final Pool pool;
     private long submittedAt;
     private long gaveWayAt = System.nanoTime();
+    private long endedAt = gaveWayAt;
     private boolean claimed;
     private volatile long startedAt = IDLE;
 
@@ -86,6 +87,7 @@ public final class CurrentTask {
     }
 
     void ended(long ranNanos) {
+        endedAt = startedAt + ranNanos;
         STARTED_AT.lazySet(this, IDLE);
         MethodShare handled = method;
         method = null;
@@ -100,11 +102,22 @@ public final class CurrentTask {
      * Comes before a handler. Nothing takes the carrier from a virtual thread that computes, so without this a few
      * workers would drain the queue in its order: no call would wait at the gate, and no sleeping handler would go on.
      */
-    @SuppressWarnings("ThreadPriorityCheck") // On a virtual thread, a yield does go to the back of the queue.
+    @SuppressWarnings("ThreadPriorityCheck") // On a virtual thread, a yield does go to the back of a queue.
     public void giveWay() {
-        if (pool.spec().virtualThreads && Math.max(startedAt - gaveWayAt, startedAt - submittedAt) > TURN_NANOS) {
-            gaveWayAt = startedAt;
+        if (!pool.spec().virtualThreads) {
+            return;
+        }
+        if (submittedAt - endedAt > 0) {
+            gaveWayAt = submittedAt; // The worker had run out of tasks, so a new turn began with this one.
+        }
+        if (Math.max(startedAt - gaveWayAt, startedAt - submittedAt) > TURN_NANOS) {
             Thread.yield();
+            try {
+                CarrierPause.observe();
+            } catch (OutOfMemoryError ignored) {
+                // A full heap must not lose the task.
+            }
+            gaveWayAt = pool.now();
         }
     }
 
