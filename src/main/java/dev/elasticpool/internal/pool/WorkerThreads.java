@@ -3,34 +3,23 @@ package dev.elasticpool.internal.pool;
 import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.jspecify.annotations.Nullable;
 
 /** Starts a pool's threads. Each kind has its own factory, so {@code virtual-threads} can be switched both ways. */
 final class WorkerThreads {
-    private final String poolName;
     private volatile ThreadFactory platformFactory;
-
-    /** Made when first needed. */
-    private volatile @Nullable ThreadFactory virtualFactory;
+    private volatile ThreadFactory virtualFactory;
 
     WorkerThreads(String poolName, ThreadFactory platformFactory) {
-        this.poolName = poolName;
         this.platformFactory = platformFactory;
+        // On an older JDK, the spec refuses the setting.
+        virtualFactory = VirtualThreads.SUPPORTED ? VirtualThreads.factory(poolName) : platformFactory;
     }
 
     ThreadFactory factory(boolean virtual) {
-        ThreadFactory factory = virtual ? virtualFactory : platformFactory;
-        return factory == null ? firstVirtualFactory() : factory;
+        return virtual ? virtualFactory : platformFactory;
     }
 
-    private synchronized ThreadFactory firstVirtualFactory() {
-        if (virtualFactory == null) {
-            virtualFactory = VirtualThreads.factory(poolName);
-        }
-        return virtualFactory;
-    }
-
-    synchronized void setFactory(boolean virtual, ThreadFactory factory) {
+    void setFactory(boolean virtual, ThreadFactory factory) {
         if (virtual) {
             virtualFactory = factory;
         } else {

@@ -18,6 +18,7 @@ final class WaitingCalls {
     static final String ROW = "memory";
 
     private static final int CALLS = 10_000;
+    private static final int WAVES = 8;
     private static final int WAIT_MILLIS = 1000;
     private static final String OURS = "eager-virtual";
     private static final String PEER = "virtual";
@@ -46,7 +47,7 @@ final class WaitingCalls {
         for (int round = 1; round <= rounds; round++) {
             for (String pool : List.of(OURS, PEER)) {
                 results.progress(ROW + ", round " + round + " of " + rounds + ": " + pool);
-                double[] figures = trial(SETTINGS.get(pool), plan.pick(1, 5000, 5000), results.log(ROW + "-" + pool));
+                double[] figures = trial(SETTINGS.get(pool), plan.pick(1, WAVES, WAVES), results.log(ROW + "-" + pool));
                 for (int index = 0; index < figures.length; index++) {
                     comparisons.get(index).add(pool, figures[index]);
                 }
@@ -59,13 +60,18 @@ final class WaitingCalls {
         results.page(ROW, "10,000 calls at once that each wait 1 s", body.toString());
     }
 
-    private static double[] trial(String settings, int warmUpMillis, Path log)
-            throws IOException, InterruptedException {
-        try (ProviderProcess provider = new ProviderProcess(Jars.PLUGIN, false, log);
-                Caller warm = provider.export("dubbo", 1, 0, settings, 30_000);
-                Caller caller = provider.export("dubbo", WAIT_MILLIS, 0, settings, 30_000)) {
-            Load.keepInFlight(warm, Turns.IN_FLIGHT, warmUpMillis); // Cold, the calls would not all arrive within 1 s.
-            provider.ask("forget", warm.group());
+    /** A stack of interpreted frames is several times as large, so only the last wave counts. Each has a new pool. */
+    private static double[] trial(String settings, int waves, Path log) throws IOException, InterruptedException {
+        try (ProviderProcess provider = new ProviderProcess(Jars.PLUGIN, false, log)) {
+            for (int wave = 1; wave < waves; wave++) {
+                wave(provider, settings);
+            }
+            return wave(provider, settings);
+        }
+    }
+
+    private static double[] wave(ProviderProcess provider, String settings) throws IOException, InterruptedException {
+        try (Caller caller = provider.export("dubbo", WAIT_MILLIS, 0, settings, 30_000)) {
             long idle = provider.ask("heap");
             List<? extends CompletableFuture<?>> calls =
                     Stream.generate(caller::call).limit(CALLS).toList();
@@ -77,6 +83,8 @@ final class WaitingCalls {
             long heap = provider.ask("heap");
             long resident = provider.residentBytes();
             calls.forEach(CompletableFuture::join);
+            provider.ask("forget", caller.group());
+            provider.ask("shutdown", caller.group());
             return new double[] {heap / 1e6, (double) (heap - idle) / waiting, resident / 1e6, waiting};
         }
     }
