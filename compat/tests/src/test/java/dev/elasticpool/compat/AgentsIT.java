@@ -14,6 +14,7 @@ import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real TransmittableThreadLocal and OpenTelemetry agents. The JDK's pool and Dubbo's are the controls. */
@@ -43,17 +44,27 @@ class AgentsIT {
     @ParameterizedTest(name = "{0}")
     @ValueSource(strings = {"tenant", "trace", "tenant trace"})
     void tasksAndHandlersSeeWhatTheyWouldOnOtherPools(String carried) throws Exception {
-        compare(List.of(carried.split(" ")), LEAN);
+        compare(Jdk.DEFAULT, List.of(carried.split(" ")), LEAN);
     }
 
     @Tag("matrix")
     @Test
     void alsoWithEveryInstrumentationOn() throws Exception {
-        compare(List.of("tenant", "trace"), List.of());
+        compare(Jdk.DEFAULT, List.of("tenant", "trace"), List.of());
     }
 
-    private static void compare(List<String> values, List<String> options) throws Exception {
-        List<String> outcomes = run(values, options);
+    @Tag("matrix")
+    @ParameterizedTest(name = "{0}", allowZeroInvocations = true)
+    @MethodSource(Jdk.WITH_VIRTUAL_THREADS)
+    void alsoOnVirtualThreads(Jdk jdk) throws Exception {
+        compare(
+                jdk,
+                List.of("tenant", "trace"),
+                Stream.concat(LEAN.stream(), Stream.of("-Dvirtual=true")).toList());
+    }
+
+    private static void compare(Jdk on, List<String> values, List<String> options) throws Exception {
+        List<String> outcomes = run(on, values, options);
 
         SoftAssertions softly = new SoftAssertions();
         for (String value : values) {
@@ -89,7 +100,7 @@ class AgentsIT {
         softly.assertAll();
     }
 
-    private static List<String> run(List<String> values, List<String> options) throws Exception {
+    private static List<String> run(Jdk jdk, List<String> values, List<String> options) throws Exception {
         List<String> arguments = new ArrayList<>(values);
         arguments.add(Cluster.portsArgument(Cluster.freePorts(2 * THREAD_POOLS.size())));
         arguments.add("-Dexecutors=jdk," + String.join(",", OURS));
@@ -104,7 +115,7 @@ class AgentsIT {
             arguments.addAll(options);
         }
         String api = Files.readString(Cluster.ROOT.resolve("downloads/target/classpath.txt"));
-        try (Cluster cluster = Cluster.direct(Line.DUBBO_3_3, String.join("-", values))) {
+        try (Cluster cluster = Cluster.direct(Line.DUBBO_3_3, jdk, String.join("-", values))) {
             return cluster.withPluginAnd(List.of(api), UnderAgents.class, arguments)
                     .outcomes();
         }

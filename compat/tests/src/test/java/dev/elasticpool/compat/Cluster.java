@@ -58,7 +58,11 @@ final class Cluster implements AutoCloseable {
 
     /** Returns a cluster with no ZooKeeper, whose programs name their own applications. */
     static Cluster direct(Dubbo dubbo, String name) throws Exception {
-        return new Cluster(dubbo, Jdk.DEFAULT, name, false);
+        return direct(dubbo, Jdk.DEFAULT, name);
+    }
+
+    static Cluster direct(Dubbo dubbo, Jdk jdk, String name) throws Exception {
+        return new Cluster(dubbo, jdk, name, false);
     }
 
     private static TestingServer startZooKeeper(Path folder) throws Exception {

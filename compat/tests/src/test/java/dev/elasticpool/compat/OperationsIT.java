@@ -16,6 +16,7 @@ import org.apache.curator.retry.RetryOneTime;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Override rules, the command, the metrics and the MBeans, on the lines that the plugin is not compiled against. */
 @Tag("matrix")
@@ -87,19 +88,32 @@ class OperationsIT {
     @ParameterizedTest(name = "Dubbo {0}")
     @EnumSource(names = "DUBBO_3_2")
     void theCommandAndTheMetricsWork(Line line) throws Exception {
-        try (Cluster cluster = new Cluster(line, Jdk.DEFAULT, "qos")) {
+        assertCommandAndMetrics(line, Jdk.DEFAULT, false);
+    }
+
+    @ParameterizedTest(name = "{0}", allowZeroInvocations = true)
+    @MethodSource(Jdk.WITH_VIRTUAL_THREADS)
+    void theyAlsoWorkOnVirtualThreads(Jdk jdk) throws Exception {
+        assertCommandAndMetrics(Line.DUBBO_3_3, jdk, true);
+    }
+
+    private static void assertCommandAndMetrics(Line line, Jdk jdk, boolean virtual) throws Exception {
+        try (Cluster cluster = new Cluster(line, jdk, "qos")) {
             int qos = Cluster.freePort();
             cluster.withPluginAndMicrometer(
                             PropertiesProvider.class,
                             settings(
                                     Cluster.freePort(),
+                                    "-Ddubbo.protocol.parameters.virtual-threads=" + virtual,
                                     "-Ddubbo.application.qos-enable=true",
                                     "-Ddubbo.application.qos-host=127.0.0.1",
                                     "-Ddubbo.application.qos-port=" + qos,
                                     "-Ddubbo.metrics.protocol=prometheus"))
                     .awaitOutput(Lifetime.READY);
 
-            assertThat(get(qos, "/threadpool")).contains("\"kind\":\"eager\"", "\"limit\":20");
+            assertThat(get(qos, "/threadpool"))
+                    .contains("\"kind\":\"eager\"", "\"limit\":20")
+                    .containsPattern("\"virtual-threads\":\"?" + virtual);
             assertThat(get(qos, "/metrics"))
                     .containsPattern("dubbo_thread_pool_limit\\{.*} 20.0")
                     .containsPattern("dubbo_thread_pool_shed_total\\{.*} 0.0")

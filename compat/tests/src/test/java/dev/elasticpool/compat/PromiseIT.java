@@ -12,31 +12,47 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** A service that works on stock Dubbo works with the jar on its class path, and on the jar's pool. */
 class PromiseIT {
     private static final String BOUNDED = "threads=" + Crowd.THREADS + ",queues=1000";
+    private static final String SHEDDING = "threadpool=eager," + BOUNDED + ",shed-late=true";
+    private static final List<String> PLATFORM = List.of(BOUNDED, "threadpool=eager", SHEDDING);
 
     @Test
     void ordinaryServicesCannotTell() throws Exception {
-        compare(Line.DUBBO_3_3, List.of("triple", "triple-bad-token", "rest", "frameworks"));
+        compare(Line.DUBBO_3_3, Jdk.DEFAULT, PLATFORM);
     }
 
     @Tag("matrix")
     @ParameterizedTest(name = "Dubbo {0}")
     @EnumSource(names = {"DUBBO_3_2", "DUBBO_3_1", "DUBBO_2_7"})
     void ordinaryServicesCannotTellOnOtherLines(Line line) throws Exception {
-        compare(line, line == Line.DUBBO_2_7 ? List.of() : List.of("triple", "frameworks"));
+        compare(line, Jdk.DEFAULT, PLATFORM);
     }
 
-    private static void compare(Line line, List<String> parts) throws Exception {
-        try (Cluster cluster = Cluster.direct(line, "promise")) {
+    @Tag("matrix")
+    @ParameterizedTest(name = "{0}", allowZeroInvocations = true)
+    @MethodSource(Jdk.WITH_VIRTUAL_THREADS)
+    void ordinaryServicesCannotTellOnVirtualThreads(Jdk jdk) throws Exception {
+        for (Line line : List.of(Line.DUBBO_3_3, Line.DUBBO_2_7)) {
+            compare(line, jdk, List.of(SHEDDING + ",virtual-threads=true"));
+        }
+    }
+
+    private static void compare(Line line, Jdk jdk, List<String> ourSettings) throws Exception {
+        List<String> parts = switch (line) {
+            case DUBBO_3_3 -> List.of("triple", "triple-bad-token", "rest", "frameworks");
+            case DUBBO_3_2, DUBBO_3_1 -> List.of("triple", "frameworks");
+            case DUBBO_2_7 -> List.of();
+        };
+        try (Cluster cluster = Cluster.direct(line, jdk, "promise")) {
             List<String> stock = run(cluster, false, BOUNDED, parts);
             assertStockWorks(stock, parts);
 
             SoftAssertions softly = new SoftAssertions();
-            for (String settings :
-                    List.of(BOUNDED, "threadpool=eager", "threadpool=eager," + BOUNDED + ",shed-late=true")) {
+            for (String settings : ourSettings) {
                 List<String> ours = run(cluster, true, settings, parts);
                 assertThat(ours).hasSameSizeAs(stock);
                 for (int step = 0; step < stock.size(); step++) {

@@ -24,7 +24,7 @@ public final class Handlers {
 
     static void run(String pool, Map<String, Carried> values) {
         String settings = "threadpool=" + pool + ",threads=" + Crowd.THREADS + ",corethreads=" + Crowd.THREADS
-                + ",queues=1000,shed-late=true";
+                + ",queues=1000,shed-late=true,virtual-threads=" + UnderAgents.VIRTUAL;
         ProtocolConfig[] protocols = {Direct.protocol("dubbo", settings), Direct.protocol("tri", settings)};
         Witness service = (name, leave, hold) -> {
             String seen = values.get(name).current();

@@ -143,7 +143,10 @@ final class Tasks {
         ElasticExecutorBuilder builder = kind.equals("eager")
                 ? ElasticExecutor.eager()
                 : kind.equals("aggressive") ? ElasticExecutor.aggressive() : ElasticExecutor.adaptiveCore();
-        return builder.threads(1).queues(PLACES).build();
+        return builder.threads(1)
+                .queues(PLACES)
+                .virtualThreads(UnderAgents.VIRTUAL)
+                .build();
     }
 
     private Look execute(ThreadPoolExecutor pool) {

@@ -9,6 +9,8 @@ import java.util.Map;
  * arguments name the values: "tenant", "trace" or both.
  */
 public final class UnderAgents {
+    static final boolean VIRTUAL = Boolean.getBoolean("virtual");
+
     private UnderAgents() {}
 
     public static void main(String[] args) throws Exception {
