@@ -100,6 +100,11 @@ final class Caller implements AutoCloseable {
         return reference.getInvoker().isAvailable();
     }
 
+    /** Returns the port of the first provider. */
+    int port() {
+        return address.ports().get(0);
+    }
+
     String group() {
         return address.group();
     }

@@ -84,7 +84,7 @@ final class WaitingCalls {
             long resident = provider.residentBytes();
             calls.forEach(CompletableFuture::join);
             provider.ask("forget", caller.group());
-            provider.ask("shutdown", caller.group());
+            provider.ask("shutdown", caller.port());
             return new double[] {heap / 1e6, (double) (heap - idle) / waiting, resident / 1e6, waiting};
         }
     }
