@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.apache.dubbo.common.constants.CommonConstants;
 import org.apache.dubbo.common.store.DataStore;
 import org.apache.dubbo.config.ProtocolConfig;
@@ -31,6 +32,7 @@ import org.apache.dubbo.config.ServiceConfig;
  *       reconnections GROUP}: see {@link Jobs}
  *   <li>{@code prestart PORT}: starts the core threads of that port's pool, which a provider in service has long had
  *   <li>{@code shutdown PORT}: ends that pool, so that the threads of past trials do not pile up
+ *   <li>{@code await PORT}: waits until that pool has ended
  *   <li>{@code cpu}: the nanoseconds of CPU that this process has used
  *   <li>{@code heap}: the bytes in use after a full collection
  * </ul>
@@ -49,14 +51,14 @@ public final class Provider {
             for (String line = input.readLine(); line != null; line = input.readLine()) {
                 answers.println(provider.answer(line.split("\t")));
             }
-        } catch (IOException | SQLException | RuntimeException | LinkageError failure) {
+        } catch (IOException | SQLException | InterruptedException | RuntimeException | LinkageError failure) {
             failure.printStackTrace();
         } finally {
             Runtime.getRuntime().halt(0);
         }
     }
 
-    private long answer(String[] fields) throws IOException, SQLException {
+    private long answer(String[] fields) throws IOException, SQLException, InterruptedException {
         Jobs jobs = fields.length > 1 ? services.get(fields[1]) : null;
         return switch (fields[0]) {
             case "export" ->
@@ -90,6 +92,7 @@ public final class Provider {
                 pool(fields[1]).shutdown();
                 yield 0;
             }
+            case "await" -> pool(fields[1]).awaitTermination(1, TimeUnit.MINUTES) ? 1 : 0;
             case "cpu" ->
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime();
             default -> throw new IllegalArgumentException("Unknown request: " + fields[0]);

@@ -85,6 +85,7 @@ final class WaitingCalls {
             calls.forEach(CompletableFuture::join);
             provider.ask("forget", caller.group());
             provider.ask("shutdown", caller.port());
+            provider.ask("await", caller.port()); // Or its workers would count as the next wave's idle heap.
             return new double[] {heap / 1e6, (double) (heap - idle) / waiting, resident / 1e6, waiting};
         }
     }
