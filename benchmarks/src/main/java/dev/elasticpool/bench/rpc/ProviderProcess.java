@@ -7,7 +7,9 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -33,6 +35,7 @@ final class ProviderProcess implements AutoCloseable {
     private final PrintWriter requests;
     private final BufferedReader answers;
     private final Path log;
+    private final Map<Path, Usage> usageByThread = new HashMap<>();
 
     /** With {@code oneCore}, the provider runs on core 0 alone. */
     ProviderProcess(Jars jars, boolean oneCore, Path log) throws IOException {
@@ -77,15 +80,17 @@ final class ProviderProcess implements AutoCloseable {
         return ask("cpu");
     }
 
-    /** The kernel's exact counts, but only of the threads that are alive, the collector's and the compiler's too. */
+    /**
+     * The kernel's exact counts for every thread, the collector's and the compiler's too. A thread that has ended counts
+     * as it was last seen: left out, it would take its whole life off the turn in which it ended.
+     */
     Usage usage() throws IOException {
-        Usage sum = Usage.NONE;
         try (Stream<Path> threads = Files.list(Path.of("/proc/" + process.pid() + "/task"))) {
             for (Path thread : threads.toList()) {
                 try {
                     String[] counts =
                             Files.readString(thread.resolve("schedstat")).trim().split(" ");
-                    sum = sum.plus(new Usage(Long.parseLong(counts[0]), Long.parseLong(counts[2])));
+                    usageByThread.put(thread, new Usage(Long.parseLong(counts[0]), Long.parseLong(counts[2])));
                 } catch (IOException failure) {
                     if (Files.exists(thread)) {
                         throw failure;
@@ -93,7 +98,7 @@ final class ProviderProcess implements AutoCloseable {
                 }
             }
         }
-        return sum;
+        return usageByThread.values().stream().reduce(Usage.NONE, Usage::plus);
     }
 
     long residentBytes() throws IOException {
