@@ -70,10 +70,12 @@ public final class PoolSuite implements Suite {
         // Compiled code decides these two, so no pool may share it. The kernel decides the others, and its speed drifts
         // from second to second, so they need many short rounds instead.
         boolean forks = row.benchmark() == BatchBenchmark.class || row.benchmark() == RefusalBenchmark.class;
+        // With less, a refusal is measured before the compiler has caught up, at up to ten times its cost.
+        int warmUp = row.benchmark() == RefusalBenchmark.class ? 6000 : 1800;
         return switch (plan.length()) {
             case SMOKE -> PRIMING;
             case QUICK -> brief;
-            case FULL -> forks ? new Effort(plan.rounds(1, 3, 7), 1, 1800, 900, 0, 0) : brief;
+            case FULL -> forks ? new Effort(plan.rounds(1, 3, 7), 1, warmUp, 900, 0, 0) : brief;
         };
     }
 
