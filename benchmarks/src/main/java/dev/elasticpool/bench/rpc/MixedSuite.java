@@ -125,6 +125,7 @@ public final class MixedSuite extends ScenarioSuite {
         return List.of(
                 new Contender("fixed", Jars.STOCK, fixed),
                 new Contender("ours", Jars.PLUGIN, "threadpool=eager" + threads + " queues=1000 shed-late=true"),
+                new Contender("stock-eager", Jars.STOCK, STOCK_EAGER + threads),
                 new Contender("executes", Jars.STOCK, fixed + HandRules.executes(scenario)),
                 new Contender("sentinel", Jars.SENTINEL, fixed + HandRules.sentinelThreads(scenario)),
                 new Contender("netflix", Jars.STOCK, fixed + HandRules.netflixPartitions(scenario)));

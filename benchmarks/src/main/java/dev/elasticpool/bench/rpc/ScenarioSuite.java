@@ -12,6 +12,8 @@ abstract class ScenarioSuite implements Suite {
     /** Dubbo's default pool, less its dump of all threads, which would pause every contender in that JVM. */
     static final String FIXED = "threadpool=fixed dump.enable=false";
 
+    static final String STOCK_EAGER = "threadpool=eager queues=1000 dump.enable=false";
+
     abstract List<Case> cases();
 
     /** The same names, in the same order, for every scenario. */

@@ -113,6 +113,7 @@ public final class SizingSuite extends ScenarioSuite {
         return List.of(
                 new Contender("fixed", Jars.STOCK, FIXED),
                 new Contender("ours", Jars.PLUGIN, "threadpool=adaptive-core shed-late=true"),
+                new Contender("stock-eager", Jars.STOCK, STOCK_EAGER + " threads=200"),
                 new Contender("by-hand", Jars.STOCK, FIXED + HandRules.executes(scenario)),
                 new Contender("vegas", Jars.STOCK, FIXED + " netflix=vegas"),
                 new Contender("gradient2", Jars.STOCK, FIXED + " netflix=gradient2"),
