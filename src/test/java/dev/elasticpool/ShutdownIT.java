@@ -19,7 +19,6 @@ import org.apache.dubbo.rpc.RpcException;
 import org.apache.dubbo.rpc.model.ModuleModel;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -63,9 +62,10 @@ class ShutdownIT {
     }
 
     /** Spring stops the module first. Dubbo then waits for a third of the shutdown wait before it closes the port. */
-    @Test
-    void tripleServesWhatFitsTheWaitWhenStoppedAsSpringDoes() {
-        fill("tri", "adaptive-core", 3 * GRACE_MILLIS, false);
+    @ParameterizedTest(name = "{0}, fair-share={1}")
+    @CsvSource({"adaptive-core, false", "eager, true"})
+    void tripleServesWhatFitsTheWaitWhenStoppedAsSpringDoes(String kind, boolean fair) {
+        fill("tri", kind, 3 * GRACE_MILLIS, fair);
         ModuleModel module = provider.model().getDefaultModule();
         ModuleDeployer deployer = module.getDeployer();
 
