@@ -111,9 +111,13 @@ class OperationsIT {
                                     "-Ddubbo.metrics.protocol=prometheus"))
                     .awaitOutput(Lifetime.READY);
 
-            assertThat(get(qos, "/threadpool"))
-                    .contains("\"kind\":\"eager\"", "\"limit\":20")
-                    .containsPattern("\"virtual-threads\":\"?" + virtual);
+            String summary = get(qos, "/threadpool");
+            assertThat(summary).contains("\"kind\":\"eager\"", "\"limit\":20");
+            if (virtual) {
+                assertThat(summary).contains("\"virtual-threads\":\"true\"");
+            } else {
+                assertThat(summary).doesNotContain("virtual-threads");
+            }
             assertThat(get(qos, "/metrics"))
                     .containsPattern("dubbo_thread_pool_limit\\{.*} 20.0")
                     .containsPattern("dubbo_thread_pool_shed_total\\{.*} 0.0")
