@@ -1,6 +1,6 @@
 package dev.elasticpool;
 
-import dev.elasticpool.internal.pool.PoolKind;
+import dev.elasticpool.internal.engine.PoolKind;
 import dev.elasticpool.spi.Plugin;
 import java.util.concurrent.Executor;
 import org.apache.dubbo.common.URL;

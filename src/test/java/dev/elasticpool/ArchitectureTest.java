@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.elasticpool.internal.engine.Platform;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -14,13 +15,18 @@ class ArchitectureTest {
             "dev.elasticpool",
             "dev.elasticpool.spi",
             "dev.elasticpool.admin",
-            "dev.elasticpool.dubbo",
+            "dev.elasticpool.dubbo.export",
+            "dev.elasticpool.dubbo.call",
+            "dev.elasticpool.dubbo.report",
             "dev.elasticpool.dubbo.compat",
             "dev.elasticpool.settings",
             "dev.elasticpool.executor",
             "dev.elasticpool.internal.pool",
-            "dev.elasticpool.internal.calls",
-            "dev.elasticpool.internal.policy",
+            "dev.elasticpool.internal.gate",
+            "dev.elasticpool.internal.admission",
+            "dev.elasticpool.internal.limit",
+            "dev.elasticpool.internal.stats",
+            "dev.elasticpool.internal.engine",
             "dev.elasticpool.internal");
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
@@ -63,13 +69,13 @@ class ArchitectureTest {
     }
 
     @Test
-    void sizingRulesHaveNoThreadsAndNoClock() {
+    void rulesHaveNoThreadsAndNoClock() {
         noClasses()
                 .that()
-                .resideInAnyPackage("..policy", "..calls")
+                .resideInAnyPackage("..admission", "..limit", "..stats")
                 .should()
                 .dependOnClassesThat()
-                .belongToAnyOf(Thread.class, System.class)
+                .belongToAnyOf(Thread.class, System.class, Platform.class)
                 .check(PRODUCT);
     }
 }

@@ -15,7 +15,7 @@ import dev.elasticpool.fixture.Qos;
 import dev.elasticpool.fixture.Rules;
 import dev.elasticpool.fixture.Work;
 import dev.elasticpool.fixture.WrappingThreadPool;
-import dev.elasticpool.internal.pool.Gates;
+import dev.elasticpool.internal.gate.Gates;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.elasticpool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elasticpool.dubbo.PoolRegistry;
+import dev.elasticpool.dubbo.export.PoolRegistry;
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.fixture.Calls;
 import dev.elasticpool.fixture.Cluster;

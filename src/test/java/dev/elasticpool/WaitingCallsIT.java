@@ -16,7 +16,7 @@ import dev.elasticpool.fixture.Provider;
 import dev.elasticpool.fixture.Reply;
 import dev.elasticpool.fixture.RestClient;
 import dev.elasticpool.fixture.Work;
-import dev.elasticpool.internal.pool.Gates;
+import dev.elasticpool.internal.gate.Gates;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.http.HttpResponse;

@@ -1,11 +1,12 @@
 package dev.elasticpool.admin;
 
-import dev.elasticpool.dubbo.Diagnosis;
-import dev.elasticpool.dubbo.ManagedPool;
-import dev.elasticpool.dubbo.MethodFigures;
-import dev.elasticpool.dubbo.PoolSnapshot;
-import dev.elasticpool.internal.calls.CallFigures;
-import dev.elasticpool.internal.pool.PoolSpec;
+import dev.elasticpool.dubbo.export.ManagedPool;
+import dev.elasticpool.dubbo.report.Diagnosis;
+import dev.elasticpool.dubbo.report.MethodFigures;
+import dev.elasticpool.dubbo.report.PoolSnapshot;
+import dev.elasticpool.internal.engine.PoolSpec;
+import dev.elasticpool.internal.stats.CallFigures;
+import dev.elasticpool.internal.stats.Outcome;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -23,7 +24,7 @@ final class CallsTable {
             "running,oldest,waiting,oldest,served/s,shed/s,refused/s,wait p50,wait p99,run p50,run p99,caller"
                     .split(",", -1);
 
-    private static final String NOT_KNOWN = "-";
+    private static final String NONE = "-";
 
     /** No character below this takes two columns. Any other is taken to. */
     private static final int FIRST_WIDE = 0x1100;
@@ -36,46 +37,46 @@ final class CallsTable {
         PoolSnapshot now = pool.snapshot();
         CallsTable table = new CallsTable();
         table.wrap("Pool " + pool.id + ": " + Diagnosis.of(now));
-        table.wrap(CallsView.whatIsMissing(now));
+
         List<MethodFigures> active =
                 now.methods.stream().filter(method -> method.all.isActive()).collect(Collectors.toList());
         if (!active.isEmpty()) {
             table.text.append('\n');
             table.row(HEADINGS);
         }
-        active.stream().limit(MOST_METHODS).forEach(method -> table.method(method, now.fairShare));
+        active.stream().limit(MOST_METHODS).forEach(table::method);
         table.more(active.size() - MOST_METHODS, "methods");
         return table.text.toString();
     }
 
-    private void method(MethodFigures method, boolean fairShare) {
+    private void method(MethodFigures method) {
         String limit = method.limit == PoolSpec.UNLIMITED ? "no limit" : "limit " + method.limit;
         wrap(method.name + " (" + limit + ": " + method.limitReason + ")");
         List<Map.Entry<String, CallFigures>> active = method.callers.entrySet().stream()
                 .filter(caller -> caller.getValue().isActive())
                 .collect(Collectors.toList());
-        active.stream().limit(MOST_CALLERS).forEach(caller -> caller(caller.getKey(), caller.getValue(), fairShare));
+        active.stream().limit(MOST_CALLERS).forEach(caller -> caller(caller.getKey(), caller.getValue()));
         more(active.size() - MOST_CALLERS, "callers");
     }
 
-    private void caller(String name, CallFigures calls, boolean fairShare) {
+    private void caller(String name, CallFigures calls) {
         row(
                 calls.running,
                 time(calls.oldestRunningNanos),
-                fairShare ? String.valueOf(calls.waiting) : NOT_KNOWN,
+                calls.waiting,
                 time(calls.oldestWaitingNanos),
-                fairShare ? Diagnosis.rate(calls.servedRate()) : NOT_KNOWN,
-                fairShare ? Diagnosis.rate(calls.shedRate()) : NOT_KNOWN,
-                fairShare ? Diagnosis.rate(calls.refusedRate()) : NOT_KNOWN,
-                time(calls.waitNanos(50)),
-                time(calls.waitNanos(99)),
-                time(calls.runNanos(50)),
-                time(calls.runNanos(99)),
+                Diagnosis.rate(calls.perSecond.of(Outcome.SERVED)),
+                Diagnosis.rate(calls.perSecond.of(Outcome.SHED)),
+                Diagnosis.rate(calls.perSecond.of(Outcome.REFUSED)),
+                time(calls.perSecond.waits().percentile(50)),
+                time(calls.perSecond.waits().percentile(99)),
+                time(calls.perSecond.runs().percentile(50)),
+                time(calls.perSecond.runs().percentile(99)),
                 name);
     }
 
     private static String time(long nanos) {
-        return nanos == 0 ? NOT_KNOWN : Diagnosis.duration(nanos);
+        return nanos == 0 ? NONE : Diagnosis.duration(nanos);
     }
 
     private void more(int count, String what) {

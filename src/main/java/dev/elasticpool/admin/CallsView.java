@@ -1,10 +1,11 @@
 package dev.elasticpool.admin;
 
-import dev.elasticpool.dubbo.Diagnosis;
-import dev.elasticpool.dubbo.ManagedPool;
-import dev.elasticpool.dubbo.MethodFigures;
-import dev.elasticpool.dubbo.PoolSnapshot;
-import dev.elasticpool.internal.calls.CallFigures;
+import dev.elasticpool.dubbo.export.ManagedPool;
+import dev.elasticpool.dubbo.report.Diagnosis;
+import dev.elasticpool.dubbo.report.MethodFigures;
+import dev.elasticpool.dubbo.report.PoolSnapshot;
+import dev.elasticpool.internal.stats.CallFigures;
+import dev.elasticpool.internal.stats.Outcome;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,39 +28,31 @@ final class CallsView {
         for (MethodFigures method : now.methods) {
             method.callers.forEach((caller, calls) -> {
                 if (calls.isActive()) {
-                    rows.add(row(method, caller, calls, now.fairShare));
+                    rows.add(row(method, caller, calls));
                 }
             });
         }
         Map<String, Object> figures = new LinkedHashMap<>();
         figures.put("summary", Diagnosis.of(now));
-        figures.put("missing", whatIsMissing(now));
+        figures.put("missing", ""); // Nothing is, and scripts read the key.
         figures.put("calls", rows);
         return figures;
     }
 
-    static String whatIsMissing(PoolSnapshot now) {
-        return now.fairShare
-                ? ""
-                : "Without fair-share, a call's method is known only once it runs. Waiting calls, rates and"
-                        + " percentiles by method are missing.";
-    }
-
-    private static Map<String, Object> row(MethodFigures method, String caller, CallFigures calls, boolean fairShare) {
+    private static Map<String, Object> row(MethodFigures method, String caller, CallFigures calls) {
         Map<String, Object> row = new LinkedHashMap<>();
         row.put("method", method.name);
         row.put("caller", caller);
         row.put("running", calls.running);
         row.put("oldestRunningMs", PoolView.millis(calls.oldestRunningNanos));
-        if (fairShare) {
-            row.put("waiting", calls.waiting);
-            row.put("oldestWaitingMs", PoolView.millis(calls.oldestWaitingNanos));
-            row.put("servedPerSecond", rounded(calls.servedRate()));
-            row.put("shedPerSecond", rounded(calls.shedRate()));
-            row.put("refusedPerSecond", rounded(calls.refusedRate()));
-            row.put("queueWaitMs", PoolView.percentiles(calls::waitNanos));
-            row.put("runTimeMs", PoolView.percentiles(calls::runNanos));
-        }
+
+        row.put("waiting", calls.waiting);
+        row.put("oldestWaitingMs", PoolView.millis(calls.oldestWaitingNanos));
+        row.put("servedPerSecond", rounded(calls.perSecond.of(Outcome.SERVED)));
+        row.put("shedPerSecond", rounded(calls.perSecond.of(Outcome.SHED)));
+        row.put("refusedPerSecond", rounded(calls.perSecond.of(Outcome.REFUSED)));
+        row.put("queueWaitMs", PoolView.percentiles(calls.perSecond.waits()::percentile));
+        row.put("runTimeMs", PoolView.percentiles(calls.perSecond.runs()::percentile));
         row.put("limit", method.limit);
         row.put("limitReason", method.limitReason);
         return row;

@@ -1,7 +1,7 @@
 package dev.elasticpool.admin;
 
-import dev.elasticpool.dubbo.ManagedPool;
-import dev.elasticpool.dubbo.PoolSnapshot;
+import dev.elasticpool.dubbo.export.ManagedPool;
+import dev.elasticpool.dubbo.report.PoolSnapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

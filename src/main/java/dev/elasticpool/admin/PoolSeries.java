@@ -2,9 +2,11 @@ package dev.elasticpool.admin;
 
 import static org.apache.dubbo.metrics.model.MetricsCategory.THREAD_POOL;
 
-import dev.elasticpool.dubbo.MethodFigures;
-import dev.elasticpool.dubbo.PoolSnapshot;
-import dev.elasticpool.internal.calls.CallFigures;
+import dev.elasticpool.dubbo.report.MethodFigures;
+import dev.elasticpool.dubbo.report.PoolSnapshot;
+import dev.elasticpool.internal.stats.CallFigures;
+import dev.elasticpool.internal.stats.Outcome;
+import dev.elasticpool.internal.stats.Totals;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +15,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.ToDoubleFunction;
-import java.util.function.ToLongBiFunction;
 import org.apache.dubbo.metrics.model.sample.CounterMetricSample;
 import org.apache.dubbo.metrics.model.sample.GaugeMetricSample;
 import org.apache.dubbo.metrics.model.sample.MetricSample;
@@ -53,8 +54,8 @@ final class PoolSeries {
         ToDoubleFunction<PoolSnapshot> busy = now -> seconds(now.statistics.totalRunTime());
         counter("waited.seconds", "Time that tasks spent queued", tags, waited);
         counter("busy.seconds", "Time that served tasks spent running", tags, busy);
-        histogram("wait.seconds", "Queue waits", PoolSnapshot::waitsUpTo, waited);
-        histogram("run.seconds", "Run times", PoolSnapshot::runsUpTo, busy);
+        histogram("wait.seconds", "Queue waits", Totals::waits);
+        histogram("run.seconds", "Run times", Totals::runs);
         for (String quantile : QUANTILES) {
             double percent = 100 * Double.parseDouble(quantile);
             Map<String, String> tagged = tagged("quantile", quantile);
@@ -64,14 +65,25 @@ final class PoolSeries {
     }
 
     /** Dubbo's samplers have no histogram, and a counter's name would end in _total. So these are gauges that only rise. */
-    private void histogram(
-            String name, String help, ToLongBiFunction<PoolSnapshot, Long> upTo, ToDoubleFunction<PoolSnapshot> sum) {
+    private void histogram(String name, String help, Function<Totals, Totals.Times> times) {
         for (String bound : BOUNDS) {
             long nanos = bound.equals("+Inf") ? Long.MAX_VALUE : Math.round(Double.parseDouble(bound) * 1e9);
-            gauge(name + ".bucket", help, tagged("le", bound), now -> (double) upTo.applyAsLong(now, nanos));
+            gauge(
+                    name + ".bucket",
+                    help,
+                    tagged("le", bound),
+                    now -> times.apply(now.sinceStart).countUpTo(nanos));
         }
-        gauge(name + ".count", help, poolTags, now -> (double) upTo.applyAsLong(now, Long.MAX_VALUE));
-        gauge(name + ".sum", help, poolTags, sum);
+        gauge(
+                name + ".count",
+                help,
+                poolTags,
+                now -> times.apply(now.sinceStart).countUpTo(Long.MAX_VALUE));
+        gauge(
+                name + ".sum",
+                help,
+                poolTags,
+                now -> seconds(times.apply(now.sinceStart).sumNanos()));
     }
 
     void addMethod(String name) {
@@ -88,10 +100,14 @@ final class PoolSeries {
                 tags,
                 of.apply(method -> seconds(method.all.oldestRunningNanos)));
         gauge("method.limit", "Calls that may be in flight", tags, of.apply(method -> method.limit));
-        rising("method.served", "Calls run", tags, of.apply(method -> (double) method.served));
-        rising("method.shed", "Calls shed", tags, of.apply(method -> (double) method.shed));
-        rising("method.refused", "Calls refused", tags, of.apply(method -> (double) method.refused));
-        rising("method.busy.seconds", "Thread time of the calls run", tags, of.apply(each -> seconds(each.busyNanos)));
+        rising("method.served", "Calls run", tags, of.apply(method -> method.sinceStart.of(Outcome.SERVED)));
+        rising("method.shed", "Calls shed", tags, of.apply(method -> method.sinceStart.of(Outcome.SHED)));
+        rising("method.refused", "Calls refused", tags, of.apply(method -> method.sinceStart.of(Outcome.REFUSED)));
+        rising(
+                "method.busy.seconds",
+                "Thread time of the calls run",
+                tags,
+                of.apply(each -> seconds(each.sinceStart.runs().sumNanos())));
     }
 
     void addCaller(String name) {
@@ -100,9 +116,9 @@ final class PoolSeries {
                 read -> now -> read.applyAsDouble(now.callers.getOrDefault(name, CallFigures.NONE));
         gauge("caller.running", "Calls that hold a thread", tags, of.apply(caller -> caller.running));
         gauge("caller.waiting", "Calls that wait", tags, of.apply(caller -> caller.waiting));
-        rising("caller.served", "Calls run", tags, of.apply(caller -> (double) caller.served()));
-        rising("caller.shed", "Calls shed", tags, of.apply(caller -> (double) caller.shed()));
-        rising("caller.refused", "Calls refused", tags, of.apply(caller -> (double) caller.refused()));
+        rising("caller.served", "Calls run", tags, of.apply(caller -> caller.sinceStart.of(Outcome.SERVED)));
+        rising("caller.shed", "Calls shed", tags, of.apply(caller -> caller.sinceStart.of(Outcome.SHED)));
+        rising("caller.refused", "Calls refused", tags, of.apply(caller -> caller.sinceStart.of(Outcome.REFUSED)));
     }
 
     private Map<String, String> tagged(String label, String value) {

@@ -1,8 +1,8 @@
 package dev.elasticpool.admin;
 
-import dev.elasticpool.dubbo.ManagedPool;
+import dev.elasticpool.dubbo.export.ManagedPool;
 import dev.elasticpool.internal.UserText;
-import dev.elasticpool.internal.pool.PoolSpec;
+import dev.elasticpool.internal.engine.PoolSpec;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

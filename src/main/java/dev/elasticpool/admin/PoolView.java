@@ -1,9 +1,9 @@
 package dev.elasticpool.admin;
 
-import dev.elasticpool.dubbo.ManagedPool;
-import dev.elasticpool.dubbo.PoolSnapshot;
-import dev.elasticpool.dubbo.SettingsView;
-import dev.elasticpool.dubbo.StackReport;
+import dev.elasticpool.dubbo.export.ManagedPool;
+import dev.elasticpool.dubbo.export.SettingsView;
+import dev.elasticpool.dubbo.report.PoolSnapshot;
+import dev.elasticpool.dubbo.report.StackReport;
 import dev.elasticpool.executor.PoolStatistics;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

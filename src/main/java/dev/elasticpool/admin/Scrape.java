@@ -1,7 +1,7 @@
 package dev.elasticpool.admin;
 
-import dev.elasticpool.dubbo.MethodFigures;
-import dev.elasticpool.dubbo.PoolSnapshot;
+import dev.elasticpool.dubbo.report.MethodFigures;
+import dev.elasticpool.dubbo.report.PoolSnapshot;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;

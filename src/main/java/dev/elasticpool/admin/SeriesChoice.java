@@ -1,6 +1,6 @@
 package dev.elasticpool.admin;
 
-import dev.elasticpool.internal.calls.CallFigures;
+import dev.elasticpool.internal.stats.CallFigures;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -22,8 +22,8 @@ final class SeriesChoice {
 
     /** True once for each name that is chosen. */
     boolean choose(String name, CallFigures figures) {
-        boolean troubled = figures.waiting + figures.shedRate() + figures.refusedRate() > 0
-                || figures.oldestRunningNanos > SLOW_NANOS;
+        boolean troubled =
+                figures.waiting + figures.turnedAwayPerSecond() > 0 || figures.oldestRunningNanos > SLOW_NANOS;
         return chosen.size() < (troubled ? most : most / 2) && chosen.add(name);
     }
 }

@@ -1,8 +1,8 @@
 package dev.elasticpool.admin;
 
-import dev.elasticpool.dubbo.ManagedPool;
-import dev.elasticpool.dubbo.PoolRegistry;
-import dev.elasticpool.dubbo.StackReport;
+import dev.elasticpool.dubbo.export.ManagedPool;
+import dev.elasticpool.dubbo.export.PoolRegistry;
+import dev.elasticpool.dubbo.report.StackReport;
 import dev.elasticpool.internal.UserText;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.elasticpool.executor;
 
+import dev.elasticpool.internal.engine.PoolKind;
 import dev.elasticpool.internal.pool.Pool;
-import dev.elasticpool.internal.pool.PoolKind;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
@@ -19,7 +19,7 @@ import java.util.concurrent.TimeUnit;
  * A {@link ThreadPoolExecutor} that starts threads before it queues, and lets them go again.
  *
  * <p>It holds exactly {@code threads + queues} tasks, and starts them in the order of their submission. {@link
- * #execute} never runs the task itself, and takes no lock unless Dubbo has {@code fair-share} on for the pool.
+ * #execute} never runs the task itself, and takes no lock unless the pool serves a Dubbo provider.
  * It differs from the JDK's pool in these ways:
  *
  * <ul>
@@ -155,9 +155,9 @@ public final class ElasticExecutor extends ThreadPoolExecutor {
     /** Sets how many threads stay when idle, and raises the maximum to that if it is lower. */
     @Override
     public void setCorePoolSize(int size) {
-        pool.changeBySetter(draft -> {
-            draft.coreThreads = size;
-            draft.threads = Math.max(draft.threads, size);
+        pool.changeBySetter(spec -> {
+            spec.coreThreads = size;
+            spec.threads = Math.max(spec.threads, size);
         });
     }
 
@@ -170,9 +170,9 @@ public final class ElasticExecutor extends ThreadPoolExecutor {
     /** Sets the most threads, and lowers the core size to that if it is higher. */
     @Override
     public void setMaximumPoolSize(int size) {
-        pool.changeBySetter(draft -> {
-            draft.threads = size;
-            draft.coreThreads = Math.min(draft.coreThreads, size);
+        pool.changeBySetter(spec -> {
+            spec.threads = size;
+            spec.coreThreads = Math.min(spec.coreThreads, size);
         });
     }
 
@@ -183,7 +183,7 @@ public final class ElasticExecutor extends ThreadPoolExecutor {
 
     @Override
     public void setKeepAliveTime(long time, TimeUnit unit) {
-        pool.changeBySetter(draft -> draft.aliveNanos = unit.toNanos(time));
+        pool.changeBySetter(spec -> spec.aliveNanos = unit.toNanos(time));
     }
 
     @Override
@@ -193,7 +193,7 @@ public final class ElasticExecutor extends ThreadPoolExecutor {
 
     @Override
     public void allowCoreThreadTimeOut(boolean value) {
-        pool.changeBySetter(draft -> draft.coreTimesOut = value);
+        pool.changeBySetter(spec -> spec.coreTimesOut = value);
     }
 
     @Override
@@ -247,12 +247,12 @@ public final class ElasticExecutor extends ThreadPoolExecutor {
 
     @Override
     public long getTaskCount() {
-        return pool.totals().completed() + getSubmittedTaskCount();
+        return pool.completed() + getSubmittedTaskCount();
     }
 
     @Override
     public long getCompletedTaskCount() {
-        return pool.totals().completed();
+        return pool.completed();
     }
 
     @Override

@@ -1,12 +1,14 @@
 package dev.elasticpool.executor;
 
 import dev.elasticpool.internal.UserText;
-import dev.elasticpool.internal.pool.Platform;
+import dev.elasticpool.internal.engine.Platform;
+import dev.elasticpool.internal.engine.PoolKind;
+import dev.elasticpool.internal.engine.PoolSpec;
+import dev.elasticpool.internal.engine.Refusal;
 import dev.elasticpool.internal.pool.Pool;
-import dev.elasticpool.internal.pool.PoolKind;
-import dev.elasticpool.internal.pool.PoolSpec;
-import dev.elasticpool.internal.pool.Refusal;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RejectedExecutionHandler;
@@ -14,6 +16,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ElasticExecutorBuilder {
     private final PoolKind kind;
-    private final PoolSpec.Draft draft;
+    private final List<Consumer<PoolSpec>> settings = new ArrayList<>();
     private String name;
     private @Nullable ThreadFactory threadFactory;
     private @Nullable RejectedExecutionHandler rejectionHandler;
@@ -34,7 +37,7 @@ public final class ElasticExecutorBuilder {
 
     ElasticExecutorBuilder(PoolKind kind) {
         this.kind = kind;
-        draft = new PoolSpec.Draft(kind);
+
         name = kind.label();
     }
 
@@ -46,14 +49,12 @@ public final class ElasticExecutorBuilder {
 
     /** Sets the most threads. The default is no maximum for an eager pool, and 200 for the others. */
     public ElasticExecutorBuilder threads(int threads) {
-        draft.threads = threads;
-        return this;
+        return with(spec -> spec.threads = threads);
     }
 
     /** Sets how many threads stay when idle, which is also an adaptive pool's lowest limit. The default is 0. */
     public ElasticExecutorBuilder coreThreads(int coreThreads) {
-        draft.coreThreads = coreThreads;
-        return this;
+        return with(spec -> spec.coreThreads = coreThreads);
     }
 
     /**
@@ -61,14 +62,13 @@ public final class ElasticExecutorBuilder {
      * default is 1,000 for an adaptive pool, and 0 for the others.
      */
     public ElasticExecutorBuilder queues(int queues) {
-        draft.queues = queues;
-        return this;
+        return with(spec -> spec.queues = queues);
     }
 
     /** Sets how long a thread beyond the core may idle. The default is a minute. */
     public ElasticExecutorBuilder alive(Duration alive) {
-        draft.aliveNanos = nanos(alive);
-        return this;
+        long nanos = nanos(alive);
+        return with(spec -> spec.aliveNanos = nanos);
     }
 
     /**
@@ -82,11 +82,13 @@ public final class ElasticExecutorBuilder {
         if (kind != PoolKind.ADAPTIVE_CORE) {
             throw new IllegalStateException("backlogPolicy needs an adaptive-core pool, and this is " + kind.label());
         }
-        draft.backlogPolicy = true;
-        draft.intervalNanos = nanos(interval);
-        draft.step = step;
-        draft.backlog = backlog;
-        return this;
+        long nanos = nanos(interval);
+        return with(spec -> {
+            spec.backlogPolicy = true;
+            spec.intervalNanos = nanos;
+            spec.step = step;
+            spec.backlog = backlog;
+        });
     }
 
     /**
@@ -94,8 +96,7 @@ public final class ElasticExecutorBuilder {
      * JDK 21 or later, and no {@link #threadFactory}. The default is false.
      */
     public ElasticExecutorBuilder virtualThreads(boolean virtualThreads) {
-        draft.virtualThreads = virtualThreads;
-        return this;
+        return with(spec -> spec.virtualThreads = virtualThreads);
     }
 
     /** Sets what makes the workers. The default makes daemon threads, named after the pool. */
@@ -128,13 +129,21 @@ public final class ElasticExecutorBuilder {
         return build(Platform.SYSTEM);
     }
 
+    private ElasticExecutorBuilder with(Consumer<PoolSpec> setting) {
+        settings.add(setting);
+        return this;
+    }
+
     ElasticExecutor build(Platform platform) {
-        if (draft.virtualThreads && threadFactory != null) {
-            throw PoolSpec.invalid("virtual-threads", true, "false for a pool that is given a threadFactory");
-        }
+        PoolSpec spec = PoolSpec.defaults(kind).with(copy -> {
+            settings.forEach(setting -> setting.accept(copy));
+            if (copy.virtualThreads && threadFactory != null) {
+                throw PoolSpec.invalid("virtual-threads", true, "false for a pool that is given a threadFactory");
+            }
+        });
         return new ElasticExecutor(new Pool(
                 name,
-                new PoolSpec(kind, draft),
+                spec,
                 threadFactory == null ? daemonThreads(name) : threadFactory,
                 rejectionHandler == null ? refuseWithReason(name) : rejectionHandler,
                 failureLogger,

@@ -1,9 +1,9 @@
 package dev.elasticpool.executor;
 
+import dev.elasticpool.internal.engine.PoolLoad;
 import dev.elasticpool.internal.pool.Pool;
-import dev.elasticpool.internal.pool.PoolLoad;
-import dev.elasticpool.internal.pool.TaskTotals;
-import dev.elasticpool.internal.pool.Timings;
+import dev.elasticpool.internal.stats.Outcome;
+import dev.elasticpool.internal.stats.Totals;
 import java.time.Duration;
 
 /**
@@ -19,22 +19,19 @@ public final class PoolStatistics {
     private final long shed;
     private final long totalQueueWait;
     private final long totalRunTime;
-    private final long[] queueWaits;
-    private final long[] runTimes;
+    private final Totals recent;
 
     PoolStatistics(Pool pool) {
         load = pool.load();
         limit = pool.limit();
         limitReason = pool.limitReason();
-        TaskTotals totals = pool.totals();
-        completed = totals.completed();
-        refused = totals.refused.sum();
-        shed = totals.shed.sum();
-        totalQueueWait = totals.queueWaits.totalNanos();
-        totalRunTime = totals.runTimes.totalNanos();
-        long now = pool.now();
-        queueWaits = totals.queueWaits.recent(now);
-        runTimes = totals.runTimes.recent(now);
+        Totals totals = pool.tally().sinceStart();
+        shed = (long) totals.of(Outcome.SHED);
+        completed = (long) totals.of(Outcome.SERVED) + shed;
+        refused = (long) totals.of(Outcome.REFUSED);
+        totalQueueWait = totals.waits().sumNanos();
+        totalRunTime = totals.runs().sumNanos();
+        recent = pool.tally().perSecond(pool.now());
     }
 
     /** Returns the number of worker threads, idle or not. */
@@ -79,12 +76,12 @@ public final class PoolStatistics {
 
     /** Returns a percentile, from 0 to 100, of the time from submission to start. */
     public Duration queueWait(double percentile) {
-        return percentile(queueWaits, percentile);
+        return percentile(recent.waits(), percentile);
     }
 
     /** Returns a percentile, from 0 to 100, of the time that tasks ran, shed calls left out. */
     public Duration runTime(double percentile) {
-        return percentile(runTimes, percentile);
+        return percentile(recent.runs(), percentile);
     }
 
     /** Returns the sum of all times from submission to start. */
@@ -97,11 +94,11 @@ public final class PoolStatistics {
         return Duration.ofNanos(totalRunTime);
     }
 
-    private static Duration percentile(long[] histogram, double percentile) {
+    private static Duration percentile(Totals.Times times, double percentile) {
         if (!(percentile >= 0 && percentile <= 100)) {
             throw new IllegalArgumentException("Bad percentile " + percentile + ": it must be 0 to 100");
         }
-        return Duration.ofNanos(Timings.percentile(histogram, percentile));
+        return Duration.ofNanos(times.percentile(percentile));
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.elasticpool.settings;
 
-import dev.elasticpool.internal.pool.PoolSpec;
+import dev.elasticpool.internal.engine.PoolSpec;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -42,16 +42,11 @@ public final class Key<T> {
     final ValueType<T> type;
 
     private final Function<PoolSpec, T> read;
-    private final @Nullable BiConsumer<PoolSpec.Draft, T> write;
+    private final @Nullable BiConsumer<PoolSpec, T> write;
     private final List<Trait> traits;
 
     /** A key that the pool itself holds. Its default is that of {@link PoolSpec#defaults}. */
-    Key(
-            String name,
-            ValueType<T> type,
-            Function<PoolSpec, T> read,
-            BiConsumer<PoolSpec.Draft, T> write,
-            Trait... traits) {
+    Key(String name, ValueType<T> type, Function<PoolSpec, T> read, BiConsumer<PoolSpec, T> write, Trait... traits) {
         this(name, Scope.PORT, type, read, write, Arrays.asList(traits));
     }
 
@@ -65,7 +60,7 @@ public final class Key<T> {
             Scope scope,
             ValueType<T> type,
             Function<PoolSpec, T> read,
-            @Nullable BiConsumer<PoolSpec.Draft, T> write,
+            @Nullable BiConsumer<PoolSpec, T> write,
             List<Trait> traits) {
         this.name = name;
         this.scope = scope;
@@ -97,9 +92,9 @@ public final class Key<T> {
         return read.apply(spec);
     }
 
-    void writeTo(PoolSpec.Draft draft, T value) {
+    void writeTo(PoolSpec spec, T value) {
         if (write != null) {
-            write.accept(draft, value);
+            write.accept(spec, value);
         }
     }
 }

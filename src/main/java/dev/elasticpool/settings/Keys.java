@@ -16,8 +16,8 @@ import static dev.elasticpool.settings.ValueType.NUMBER;
 import static dev.elasticpool.settings.ValueType.NUMBER_OR_UNLIMITED;
 import static dev.elasticpool.settings.ValueType.TEXT;
 
-import dev.elasticpool.internal.calls.Priority;
-import dev.elasticpool.internal.pool.PoolSpec;
+import dev.elasticpool.internal.admission.Priority;
+import dev.elasticpool.internal.engine.PoolSpec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -37,53 +37,49 @@ public final class Keys {
             "threads",
             NUMBER_OR_UNLIMITED,
             spec -> spec.threads,
-            (draft, value) -> draft.threads = value,
+            (spec, value) -> spec.threads = value,
             DUBBO_PROPERTY));
     public static final Key<Integer> CORE_THREADS = row(new Key<>(
             "corethreads",
             NUMBER,
             spec -> spec.coreThreads,
-            (draft, value) -> draft.coreThreads = value,
+            (spec, value) -> spec.coreThreads = value,
             DUBBO_PROPERTY));
-    public static final Key<Integer> QUEUES = row(
-            new Key<>("queues", NUMBER, spec -> spec.queues, (draft, value) -> draft.queues = value, DUBBO_PROPERTY));
+    public static final Key<Integer> QUEUES =
+            row(new Key<>("queues", NUMBER, spec -> spec.queues, (spec, value) -> spec.queues = value, DUBBO_PROPERTY));
     public static final Key<Long> ALIVE = row(new Key<>(
-            "alive", MILLIS, spec -> spec.aliveNanos, (draft, value) -> draft.aliveNanos = value, DUBBO_PROPERTY));
+            "alive", MILLIS, spec -> spec.aliveNanos, (spec, value) -> spec.aliveNanos = value, DUBBO_PROPERTY));
     public static final Key<Boolean> BACKLOG_POLICY = row(new Key<>(
             "adaptive-policy",
             ValueType.either("backlog", "auto"),
             spec -> spec.backlogPolicy,
-            (draft, value) -> draft.backlogPolicy = value,
+            (spec, value) -> spec.backlogPolicy = value,
             ADAPTIVE));
     public static final Key<Long> INTERVAL = row(new Key<>(
             "adaptive-interval",
             MILLIS,
             spec -> spec.intervalNanos,
-            (draft, value) -> draft.intervalNanos = value,
+            (spec, value) -> spec.intervalNanos = value,
             ADAPTIVE,
             BACKLOG));
     public static final Key<Integer> STEP = row(new Key<>(
-            "adaptive-step", NUMBER, spec -> spec.step, (draft, value) -> draft.step = value, ADAPTIVE, BACKLOG));
+            "adaptive-step", NUMBER, spec -> spec.step, (spec, value) -> spec.step = value, ADAPTIVE, BACKLOG));
     public static final Key<Integer> BACKLOG_TASKS = row(new Key<>(
             "adaptive-backlog",
             NUMBER,
             spec -> spec.backlog,
-            (draft, value) -> draft.backlog = value,
+            (spec, value) -> spec.backlog = value,
             ADAPTIVE,
             BACKLOG));
     public static final Key<Boolean> CORE_TIMES_OUT = row(new Key<>(
             "allowCoreThreadTimeOut",
             FLAG,
             spec -> spec.coreTimesOut,
-            (draft, value) -> draft.coreTimesOut = value,
+            (spec, value) -> spec.coreTimesOut = value,
             SETTER_ONLY,
             RARE));
     public static final Key<Boolean> VIRTUAL_THREADS = row(new Key<>(
-            "virtual-threads",
-            FLAG,
-            spec -> spec.virtualThreads,
-            (draft, value) -> draft.virtualThreads = value,
-            RARE));
+            "virtual-threads", FLAG, spec -> spec.virtualThreads, (spec, value) -> spec.virtualThreads = value, RARE));
     public static final Key<Boolean> SHED_LATE = row(new Key<>("shed-late", METHOD, FLAG, false));
 
     /** The default is true for a pool that has a queue and sheds. */

@@ -1,7 +1,7 @@
 package dev.elasticpool.settings;
 
 import dev.elasticpool.internal.UserText;
-import dev.elasticpool.internal.pool.PoolSpec;
+import dev.elasticpool.internal.engine.PoolSpec;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.elasticpool.settings;
 
-import dev.elasticpool.internal.pool.PoolKind;
-import dev.elasticpool.internal.pool.PoolSpec;
+import dev.elasticpool.internal.engine.PoolKind;
+import dev.elasticpool.internal.engine.PoolSpec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -66,12 +66,12 @@ public final class Settings {
         return spec;
     }
 
-    public void writeTo(PoolSpec.Draft draft) {
-        Keys.all().forEach(key -> writeTo(draft, key));
+    public void writeTo(PoolSpec spec) {
+        Keys.all().forEach(key -> writeTo(spec, key));
     }
 
-    private <T> void writeTo(PoolSpec.Draft draft, Key<T> key) {
-        key.writeTo(draft, get(key));
+    private <T> void writeTo(PoolSpec spec, Key<T> key) {
+        key.writeTo(spec, get(key));
     }
 
     public boolean hasEffect(Key<?> key) {

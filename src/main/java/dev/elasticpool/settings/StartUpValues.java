@@ -1,6 +1,6 @@
 package dev.elasticpool.settings;
 
-import dev.elasticpool.internal.pool.PoolKind;
+import dev.elasticpool.internal.engine.PoolKind;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

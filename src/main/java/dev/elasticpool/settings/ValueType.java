@@ -4,8 +4,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.elasticpool.internal.UserText;
-import dev.elasticpool.internal.calls.Priority;
-import dev.elasticpool.internal.pool.PoolSpec;
+import dev.elasticpool.internal.admission.Priority;
+import dev.elasticpool.internal.engine.PoolSpec;
 import java.util.Arrays;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -2,12 +2,12 @@ package dev.elasticpool.spi;
 
 import dev.elasticpool.admin.PoolBean;
 import dev.elasticpool.admin.PoolMetrics;
-import dev.elasticpool.dubbo.ManagedPool;
-import dev.elasticpool.dubbo.PoolRegistry;
 import dev.elasticpool.dubbo.compat.DubboModels;
 import dev.elasticpool.dubbo.compat.DubboRelease;
-import dev.elasticpool.internal.pool.PoolKind;
-import dev.elasticpool.internal.pool.PoolSpec;
+import dev.elasticpool.dubbo.export.ManagedPool;
+import dev.elasticpool.dubbo.export.PoolRegistry;
+import dev.elasticpool.internal.engine.PoolKind;
+import dev.elasticpool.internal.engine.PoolSpec;
 import java.util.concurrent.Executor;
 import org.apache.dubbo.common.URL;
 

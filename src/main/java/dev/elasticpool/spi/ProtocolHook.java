@@ -1,8 +1,8 @@
 package dev.elasticpool.spi;
 
-import dev.elasticpool.dubbo.ExportWatcher;
 import dev.elasticpool.dubbo.compat.DubboRelease;
 import dev.elasticpool.dubbo.compat.TripleFailover;
+import dev.elasticpool.dubbo.export.ExportWatcher;
 import java.util.List;
 import org.apache.dubbo.common.URL;
 import org.apache.dubbo.common.extension.Activate;

@@ -3,8 +3,8 @@ package dev.elasticpool.admin;
 import static dev.elasticpool.fixture.Calls.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elasticpool.dubbo.ManagedPool;
-import dev.elasticpool.dubbo.PoolRegistry;
+import dev.elasticpool.dubbo.export.ManagedPool;
+import dev.elasticpool.dubbo.export.PoolRegistry;
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.fixture.Calls;
 import dev.elasticpool.fixture.Cluster;

@@ -4,6 +4,7 @@ import static dev.elasticpool.fixture.Calls.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.elasticpool.fixture.Backlog;
 import dev.elasticpool.fixture.Calls;
 import dev.elasticpool.fixture.Cluster;
 import dev.elasticpool.fixture.Jam;
@@ -68,8 +69,9 @@ class MetricsIT {
 
             Work work = cluster.consumer();
             work.echo("connected");
-            Jam jam = new Jam(provider);
-            List<CompletableFuture<String>> late = Calls.start(3, i -> Jam.hurried(() -> work.echo("late")));
+            new Jam(provider);
+            List<CompletableFuture<String>> late =
+                    Calls.start(3, i -> Backlog.with("_TO", "3000", () -> work.echo("late")));
             eventually().until(() -> provider.pool().getQueue().size() == 3);
             for (int i = 0; i < 7; i++) {
                 assertThatThrownBy(() -> work.echo("refused")).hasMessageContaining("EXHAUSTED");
@@ -81,8 +83,8 @@ class MetricsIT {
                     .containsEntry("thread_count", 1.0)
                     .containsEntry("active_size", 1.0)
                     .containsEntry("queue_size", 3.0);
-            jam.outlast(3);
             eventually().until(() -> late.stream().allMatch(CompletableFuture::isCompletedExceptionally));
+            provider.work().release();
             provider.awaitIdle();
 
             Map<String, Double> after = scrape(provider);

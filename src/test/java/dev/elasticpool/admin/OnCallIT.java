@@ -203,12 +203,8 @@ class OnCallIT {
     }
 
     @Test
-    void withoutFairShareItShowsWhatRunsAndSaysWhatIsMissing() throws Exception {
+    void withoutFairShareItShowsAsMuch() throws Exception {
         set("fair-share=false");
-        eventually().until(() -> {
-            as("shop", () -> work.echo("until the spare threads have left"));
-            return provider.pool().getPoolSize() <= 4;
-        });
         held.addAll(Calls.start(5, i -> as("plain", () -> work.hold("held"))));
         provider.work().awaitHeld(4);
         eventually().until(() -> provider.pool().getQueue().size() == 1);
@@ -217,8 +213,8 @@ class OnCallIT {
                 .containsEntry("method", HOLD)
                 .containsEntry("caller", "plain")
                 .containsEntry("running", 4)
-                .doesNotContainKey("waiting");
-        assertThat(qos.telnet("threadpool calls")).contains(HOLD + " holds 4 of 4", "Without fair-share");
+                .containsEntry("waiting", 1);
+        assertThat(qos.telnet("threadpool calls")).contains(HOLD + " holds 4 of 4");
         assertThat(json("").getDouble("oldestRunningMs")).isPositive();
         assertThat(json("").getDouble("oldestWaitingMs")).isPositive();
         assertThat(set("hold.max-running=1")).contains("set along with fair-share=true");

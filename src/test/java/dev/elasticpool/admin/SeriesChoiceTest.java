@@ -2,7 +2,7 @@ package dev.elasticpool.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.elasticpool.internal.calls.CallFigures;
+import dev.elasticpool.internal.stats.CallFigures;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -17,8 +17,17 @@ class SeriesChoiceTest {
 
     @Test
     void calmNamesLeaveHalfThePlacesToThoseInTrouble() {
-        assertThat(added("calm", new CallFigures(1, 1000, 0, 0))).isEqualTo(10);
-        assertThat(added("waiting", new CallFigures(1, 1000, 5, 1000))).isEqualTo(10);
-        assertThat(added("waiting", new CallFigures(1, 1000, 5, 1000))).isZero();
+        assertThat(added(
+                        "calm",
+                        new CallFigures(1, 1000, 0, 0, CallFigures.NONE.sinceStart, CallFigures.NONE.perSecond)))
+                .isEqualTo(10);
+        assertThat(added(
+                        "waiting",
+                        new CallFigures(1, 1000, 5, 1000, CallFigures.NONE.sinceStart, CallFigures.NONE.perSecond)))
+                .isEqualTo(10);
+        assertThat(added(
+                        "waiting",
+                        new CallFigures(1, 1000, 5, 1000, CallFigures.NONE.sinceStart, CallFigures.NONE.perSecond)))
+                .isZero();
     }
 }

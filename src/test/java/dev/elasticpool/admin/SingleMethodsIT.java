@@ -14,12 +14,12 @@ import dev.elasticpool.fixture.Provider;
 import dev.elasticpool.fixture.Qos;
 import dev.elasticpool.fixture.Rules;
 import dev.elasticpool.fixture.Work;
-import dev.elasticpool.internal.calls.Call;
-import dev.elasticpool.internal.calls.CallFigures;
-import dev.elasticpool.internal.calls.MethodShare;
-import dev.elasticpool.internal.calls.Priority;
-import dev.elasticpool.internal.calls.Scheduler;
-import dev.elasticpool.internal.pool.Activity;
+import dev.elasticpool.internal.admission.Call;
+import dev.elasticpool.internal.admission.LaneFigures;
+import dev.elasticpool.internal.admission.MethodShare;
+import dev.elasticpool.internal.admission.Priority;
+import dev.elasticpool.internal.admission.Scheduler;
+import dev.elasticpool.internal.admission.Schedulers;
 import dev.elasticpool.internal.pool.Pool;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,8 +75,8 @@ class SingleMethodsIT {
                 .orElseThrow();
     }
 
-    private List<CallFigures.Row> lanes() {
-        return new Activity(Pool.behind(provider.pool())).rows;
+    private List<LaneFigures> lanes() {
+        return Pool.behind(provider.pool()).gate().figures(System.nanoTime());
     }
 
     @Test
@@ -187,7 +187,7 @@ class SingleMethodsIT {
         while (offered.size() < calls) {
             Call call = new Call(method, "shop", Priority.NORMAL, now);
             call.timeoutNanos = MILLISECONDS.toNanos(1000);
-            scheduler.offer(call, now);
+            scheduler.admit(call, now);
             offered.add(call);
         }
         long end = now + MILLISECONDS.toNanos(millis);
@@ -212,7 +212,7 @@ class SingleMethodsIT {
         // On a clock moved by hand, an overload takes no time.
         MethodShare method = lanes().get(0).method;
         long now = Pool.behind(provider.pool()).now();
-        Scheduler scheduler = new Scheduler(now);
+        Scheduler scheduler = Schedulers.fair(now);
         scheduler.setBounds(THREADS, 0, Long.MAX_VALUE);
         scheduler.setLowestLimit(1);
         for (int i = 0; i < 100; i++) {

@@ -1,7 +1,7 @@
 package dev.elasticpool.executor;
 
-import dev.elasticpool.internal.pool.Platform;
-import dev.elasticpool.internal.pool.PoolKind;
+import dev.elasticpool.internal.engine.Platform;
+import dev.elasticpool.internal.engine.PoolKind;
 
 /** Opens the builder's package-private parts to the engine's tests. */
 public final class Builders {

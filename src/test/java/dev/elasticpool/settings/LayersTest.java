@@ -3,7 +3,7 @@ package dev.elasticpool.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import dev.elasticpool.internal.pool.PoolKind;
+import dev.elasticpool.internal.engine.PoolKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

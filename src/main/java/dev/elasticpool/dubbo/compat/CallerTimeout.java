@@ -61,7 +61,7 @@ public final class CallerTimeout {
         return left > 0 && (millis <= 0 || left < millis) ? left : millis;
     }
 
-    private static long asLong(@Nullable Object value) {
+    static long asLong(@Nullable Object value) {
         if (value instanceof Number) {
             return ((Number) value).longValue();
         }

@@ -5,7 +5,6 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import org.apache.dubbo.common.URL;
 import org.apache.dubbo.rpc.Invocation;
 import org.apache.dubbo.rpc.RpcContext;
 import org.jspecify.annotations.Nullable;
@@ -43,14 +42,14 @@ public final class TripleCancellation {
     private TripleCancellation() {}
 
     /** To be called on the thread that decoded the call. Returns null where there is no way to tell. */
-    public static @Nullable BooleanSupplier of(Invocation call, URL url) {
-        if (!TripleFailover.isTriple(url) || !DubboRelease.HAS_MODELS) {
+    public static @Nullable BooleanSupplier of(Invocation call) {
+        if (!DubboRelease.HAS_MODELS) {
             return null;
         }
         if (!DubboRelease.HAS_HTTP_LAYER) {
             return RpcContext.getCancellationContext()::isCancelled;
         }
-        Object request = call.get("tri.http.request");
+        Object request = Triple.requestOf(call);
         return () -> isClosed(request);
     }
 

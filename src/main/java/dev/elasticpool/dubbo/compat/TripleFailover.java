@@ -10,7 +10,6 @@ import org.apache.dubbo.rpc.Result;
 import org.apache.dubbo.rpc.RpcException;
 import org.apache.dubbo.rpc.RpcInvocation;
 import org.apache.dubbo.rpc.StatusRpcException;
-import org.apache.dubbo.rpc.support.RpcUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,19 +28,15 @@ public final class TripleFailover<T> extends ForwardingInvoker<T> {
         super(next);
     }
 
-    public static boolean isTriple(URL url) {
-        return "tri".equals(url.getProtocol());
-    }
-
     /** For the consumer side. */
     public static <T> Invoker<T> around(Invoker<T> invoker, URL url) {
-        return isTriple(url) ? new TripleFailover<>(invoker) : invoker;
+        return Triple.serves(url) ? new TripleFailover<>(invoker) : invoker;
     }
 
     /** For the provider to end its error with. */
     public static String receipt(String path, Invocation call) {
         // Triple ignores the case of a method's first letter, and the default version.
-        String method = String.valueOf(RpcUtils.getMethodName(call)).toLowerCase(Locale.ROOT);
+        String method = MethodName.of(call).toLowerCase(Locale.ROOT);
         String caller = String.valueOf(call.getObjectAttachment("remote.application"));
         return RECEIPT_START + Integer.toHexString(Objects.hash(path, method, caller)) + "]";
     }
@@ -67,7 +62,7 @@ public final class TripleFailover<T> extends ForwardingInvoker<T> {
         return result;
     }
 
-    private static boolean hasReceipt(@Nullable Throwable error) {
+    public static boolean hasReceipt(@Nullable Throwable error) {
         return error instanceof RpcException
                 && String.valueOf(error.getMessage()).contains(RECEIPT_START);
     }

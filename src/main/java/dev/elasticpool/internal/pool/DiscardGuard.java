@@ -1,5 +1,7 @@
 package dev.elasticpool.internal.pool;
 
+import dev.elasticpool.internal.engine.Refusal;
+import dev.elasticpool.internal.engine.Refused;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadPoolExecutor;

@@ -1,48 +1,59 @@
 package dev.elasticpool.internal.pool;
 
+import dev.elasticpool.internal.engine.AgentDoor;
+import dev.elasticpool.internal.engine.Counts;
+import dev.elasticpool.internal.engine.Engine;
+import dev.elasticpool.internal.engine.EngineHost;
+import dev.elasticpool.internal.engine.Platform;
+import dev.elasticpool.internal.engine.PoolKind;
+import dev.elasticpool.internal.engine.PoolLoad;
+import dev.elasticpool.internal.engine.PoolSpec;
+import dev.elasticpool.internal.engine.Refusal;
+import dev.elasticpool.internal.engine.Refused;
+import dev.elasticpool.internal.engine.WorkerThreads;
+import dev.elasticpool.internal.gate.CurrentTask;
+import dev.elasticpool.internal.gate.Gate;
+import dev.elasticpool.internal.gate.GateHost;
+import dev.elasticpool.internal.gate.Intake;
+import dev.elasticpool.internal.gate.TaskRunner;
+import dev.elasticpool.internal.gate.Transport;
+import dev.elasticpool.internal.stats.Outcome;
+import dev.elasticpool.internal.stats.Tally;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Internal. What stands behind an {@code ElasticExecutor}: the engine, with its threads, figures and sizing. */
 public final class Pool {
-    /** With the gate on, the tasks that may wait to be decoded. They do so only for want of a core. */
-    private static final int MOST_UNDECODED = 1000;
-
     final Engine engine;
     final DiscardGuard discards = new DiscardGuard();
-    final WorkerThreads threads;
 
+    private final WorkerThreads threads;
     private final String name;
     private final Platform platform;
     private final BiConsumer<String, Throwable> failureLogger;
-    private final TaskTotals totals;
+    private final TaskRunner runner;
     private final @Nullable Sizer sizer;
-    private final FailureReporter reporter;
-    private final Supervisor supervisor;
-    private final Gate gate;
+    private final Reporter reporter;
+    private final Keeper keeper;
+
     private final QueueView queue;
     private final HeapGuard heap = new HeapGuard();
     private final CompletableFuture<@Nullable Void> termination = new CompletableFuture<>();
     private final CountDownLatch terminated = new CountDownLatch(1);
-    private final Executor transportDoor = AgentDoor.leadingTo(task -> execute(task, true));
-    private volatile Predicate<Runnable> fromTransport = task -> false;
-    private volatile @Nullable Overflow overflow;
     private volatile RejectedExecutionHandler handler;
     private volatile Consumer<Refused> refusalListener = refused -> {};
-    private volatile Consumer<Consumer<PoolSpec.Draft>> setterRoute = this::change;
+    private volatile Consumer<Consumer<PoolSpec>> setterRoute = this::change;
 
     /** Held strongly: on JDK 8 an unreachable executor is finalised, which shuts it down. */
     private volatile @Nullable ThreadPoolExecutor executor;
@@ -60,13 +71,12 @@ public final class Pool {
         this.failureLogger = failureLogger;
         this.platform = platform;
         long now = platform.nanoTime();
-        totals = new TaskTotals(now);
-        sizer = spec.kind == PoolKind.ADAPTIVE_CORE ? new Sizer(spec, totals, now) : null;
+        runner = new TaskRunner(platform, this::logFailure);
+        sizer = spec.kind == PoolKind.ADAPTIVE_CORE ? new Sizer(spec, runner.tally, now) : null;
         engine = new Engine(spec, sizer == null ? Integer.MAX_VALUE : sizer.wantedLimit(), new Host(), platform);
-        gate = new Gate(this);
         queue = new QueueView(this);
-        reporter = new FailureReporter(name, platform, cause -> logFailure("could not start a thread", cause));
-        supervisor = new Supervisor(name, engine, gate, sizer, platform, reporter);
+        reporter = new Reporter(name, platform, this::logFailure);
+        keeper = new Keeper(name, engine, runner, sizer, platform, reporter);
     }
 
     /** Returns the pool behind an {@code ElasticExecutor}, whose public methods do not name this class. */
@@ -77,7 +87,7 @@ public final class Pool {
     /** Called once, by the executor that this pool stands behind. */
     public void start(ThreadPoolExecutor front) {
         executor = front;
-        supervisor.start();
+        keeper.start();
     }
 
     public ThreadPoolExecutor executor() {
@@ -90,44 +100,54 @@ public final class Pool {
 
     // Tasks
 
-    public Gate gate() {
-        return gate;
+    /** Null until a provider uses the pool. */
+    public @Nullable Gate gate() {
+        return runner.gate();
     }
 
-    /**
-     * Names the tasks that decode calls, or handle connections and streams. They never wait at the gate.
-     *
-     * @param answerRefusals whether those that find the pool full are to run even so, marked as refused
-     */
-    public void serveTransport(Predicate<Runnable> isTransports, boolean answerRefusals) {
-        fromTransport = isTransports;
-        overflow = answerRefusals ? new Overflow(this) : null;
+    /** From now on, calls and the application's tasks need a slot. Once there is a gate, this only returns it. */
+    public synchronized Gate openGate(Transport transport) {
+        Gate gate = gate();
+        if (gate == null) {
+            gate = new Gate(engine, runner, transport, new Host(), platform);
+            runner.runThrough(gate);
+
+            engine.followLimit();
+        }
+        return gate;
     }
 
     /** Executes a task if it is the transport's. This comes before any agent has wrapped it, which would hide that. */
     public boolean executeIfTransports(Runnable task) {
-        boolean transports = fromTransport.test(task);
-        if (transports) {
-            transportDoor.execute(task);
+        Gate gate = gate();
+        Transport.Origin origin = gate == null ? Transport.Origin.APPLICATION : gate.intake.transport.originOf(task);
+        if (gate == null || origin == Transport.Origin.APPLICATION) {
+            return false;
         }
-        return transports;
+        Runnable wrapped = AgentDoor.wrap(task);
+        Refusal refusal = gate.intake.submit(task, wrapped, origin, isHeapShort());
+        keeper.taskAdmitted();
+        if (refusal != null) {
+            Refused refused = new Refused(refusal, load());
+            boolean full = refusal == Refusal.FULL || refusal == Refusal.HEAP_SHORT;
+            if (!full
+                    || origin != Transport.Origin.MUST_DECODE
+                    || !gate.intake.refuseOnceDecoded(task, wrapped, refused)) {
+                reject(wrapped, refused);
+            }
+        }
+        return true;
     }
 
     /** Accepts a task that is not the transport's, or gives it to the rejection handler. */
     public void execute(Runnable task) {
-        execute(task, false);
+        Refused refused = admit(task);
+        if (refused != null) {
+            reject(task, refused);
+        }
     }
 
-    private void execute(Runnable task, boolean transports) {
-        Refused refused = admit(task, transports);
-        if (refused == null) {
-            return;
-        }
-        Overflow spill = overflow;
-        boolean full = refused.reason == Refusal.FULL || refused.reason == Refusal.HEAP_SHORT;
-        if (transports && full && spill != null && spill.offer(task, refused)) {
-            return;
-        }
+    private void reject(Runnable task, Refused refused) {
         RejectedExecutionHandler current = handler;
         if (discards.isFutile(refused)) {
             DiscardGuard.giveUp(current, name, refused);
@@ -135,7 +155,7 @@ public final class Pool {
         }
         if (refused.reason != Refusal.SHUT_DOWN) {
             reporter.logIfStranded();
-            totals.refused.increment();
+            runner.tally.count(Outcome.REFUSED, now());
             refusalListener.accept(refused);
         }
         if (current instanceof Refusal.Handler) {
@@ -145,47 +165,40 @@ public final class Pool {
         }
     }
 
-    /** Accepts a task and returns null, or returns why not. */
+    /** Accepts a task that is not the transport's and returns null, or returns why not. */
     @Nullable
-    Refused admit(Runnable task, boolean transports) {
-        boolean gated = gate.isOn();
-        if ((gated || spec().queues < 0) && isHeapShort(gated && !transports)) {
+    Refused admit(Runnable task) {
+        if (isHeapShort()) {
             return new Refused(Refusal.HEAP_SHORT, load());
         }
-        if (gated && !transports) {
-            Refusal refusal = gate.admit(task);
-            supervisor.taskAdmitted();
-            return refusal == null ? null : new Refused(refusal, load());
-        }
         while (true) {
-            Refusal refusal = engine.submit(task);
-            supervisor.taskAdmitted();
+            Gate gate = gate();
+            Refusal refusal = gate == null ? engine.submit(task) : gate.intake.submit(task);
+            keeper.taskAdmitted();
             if (refusal == null) {
                 return null;
             }
             // The figures of a refusal must bear it out, so room that has appeared since is used.
             long counts = engine.counts();
-            if (refusal != Refusal.FULL || Counts.load(counts) >= capacity(spec())) {
-                return new Refused(refusal, gate.load(counts));
+            if (refusal != Refusal.FULL || gate != null || Counts.load(counts) >= spec().capacity()) {
+                return new Refused(refusal, load(counts, gate));
             }
         }
     }
 
-    private boolean isHeapShort(boolean atGate) {
+    /** Only a queue with no bound is guarded. */
+    private boolean isHeapShort() {
+        if (spec().queues >= 0) {
+            return false;
+        }
         long counts = engine.counts();
         // Tasks also wait below the limit, when the system gives no more threads.
         boolean wouldWait = Counts.load(counts) >= engine.limit() || Counts.waiting(counts) > 0;
-        return wouldWait
-                && !Counts.isShutDown(counts)
-                && heap.isShort(atGate ? load().waiting : Counts.waiting(counts));
+        return wouldWait && !Counts.isShutDown(counts) && heap.isShort(load(counts, gate()).waiting);
     }
 
-    private int capacity(PoolSpec spec) {
-        return gate.isOn() ? (int) Math.min(Integer.MAX_VALUE, (long) spec.capacity + MOST_UNDECODED) : spec.capacity;
-    }
-
-    void nudgeSupervisor() {
-        supervisor.nudge();
+    public Reporter reporter() {
+        return reporter;
     }
 
     public BlockingQueue<Runnable> queue() {
@@ -209,7 +222,8 @@ public final class Pool {
 
     /** Shuts down, interrupts the running tasks and returns the queued ones. */
     public List<Runnable> stop() {
-        return gate.stop();
+        Gate gate = gate();
+        return gate == null ? engine.stop() : gate.stop();
     }
 
     public boolean isShutDown() {
@@ -237,18 +251,18 @@ public final class Pool {
     }
 
     /** Checks a change as a whole, and applies it as a whole. */
-    public void change(Consumer<PoolSpec.Draft> edit) {
+    public void change(Consumer<PoolSpec> edit) {
         engine.updateSpec(spec -> spec.with(edit));
-        supervisor.nudge();
+        keeper.nudge();
     }
 
     /** Makes the change that one of {@code ThreadPoolExecutor}'s setters asks for, or has the pool's manager do so. */
-    public void changeBySetter(Consumer<PoolSpec.Draft> edit) {
+    public void changeBySetter(Consumer<PoolSpec> edit) {
         setterRoute.accept(edit);
     }
 
     /** Lets whoever manages the pool see and order the setters' changes. */
-    public void routeSetters(Consumer<Consumer<PoolSpec.Draft>> route) {
+    public void routeSetters(Consumer<Consumer<PoolSpec>> route) {
         setterRoute = route;
     }
 
@@ -281,7 +295,13 @@ public final class Pool {
     // Figures
 
     public PoolLoad load() {
-        return gate.load(engine.counts());
+        return load(engine.counts(), gate());
+    }
+
+    static PoolLoad load(long counts, @Nullable Gate gate) {
+        return gate == null
+                ? new PoolLoad(Counts.workers(counts), Counts.running(counts), Counts.waiting(counts))
+                : gate.load(counts);
     }
 
     /** How many threads may run. */
@@ -294,15 +314,20 @@ public final class Pool {
     }
 
     public int largestSize() {
-        int largest = engine.roster().largest();
+        int largest = engine.largestSize();
         // The spare threads run no handler beyond the limit.
-        return gate.wasEverOn() && largest <= (long) spec().threads + Gate.SPARE_THREADS
+        return gate() != null && largest <= (long) spec().threads + Gate.SPARE_THREADS
                 ? Math.min(largest, spec().threads)
                 : largest;
     }
 
-    public TaskTotals totals() {
-        return totals;
+    public Tally tally() {
+        return runner.tally;
+    }
+
+    /** Returns the number of finished tasks, shed calls included. */
+    public long completed() {
+        return tally().total(Outcome.SERVED) + tally().total(Outcome.SHED);
     }
 
     /** The time on the pool's clock. */
@@ -310,72 +335,79 @@ public final class Pool {
         return platform.nanoTime();
     }
 
-    /** Returns the worker threads that are not parked for want of work. */
-    public List<Thread> busyThreads() {
-        return engine.roster().workers().stream()
-                .filter(worker -> worker.woken)
-                .map(worker -> worker.thread)
-                .collect(Collectors.toList());
+    /** What each thread is doing, idle ones included. */
+    public Collection<CurrentTask> threads() {
+        return runner.threads();
     }
 
-    private final class Host implements EngineHost {
+    /** How long the oldest task that waits for a worker has done so. Calls that wait for a slot are the gate's. */
+    public long longestWait(long now) {
+        return engine.longestWait(now);
+    }
+
+    private final class Host implements EngineHost, GateHost {
         @Override
         public void startThread(Runnable worker, boolean virtual) {
-            threads.start(worker, virtual);
+            threads.start(
+                    () -> {
+                        try {
+                            worker.run();
+                        } finally {
+                            runner.workerEnded();
+                        }
+                    },
+                    virtual);
+        }
+
+        @Override
+        public void startThread(Runnable worker) {
+            startThread(worker, false);
         }
 
         @Override
         public int capacity(PoolSpec spec) {
-            return Pool.this.capacity(spec);
+            long undecoded = gate() == null ? 0 : Intake.MOST_UNDECODED;
+            return (int) Math.min(Integer.MAX_VALUE, spec.capacity() + undecoded);
         }
 
         @Override
         public int spareThreads() {
-            return gate.spareThreads();
+            Gate gate = gate();
+            return gate == null ? 0 : gate.spareThreads();
         }
 
         @Override
-        public void workerStarted() {
-            CurrentTask.ofWorker(Pool.this);
+        public void workerStarted(boolean virtual) {
+            runner.workerStarted(virtual);
         }
 
         @Override
         public void run(Runnable task, long submittedAt) {
-            CurrentTask current = CurrentTask.begin(Pool.this, submittedAt);
-            long start = platform.nanoTime();
-            current.started(start);
-            try {
-                if (!gate.isOn() || task instanceof GatedTask) {
-                    current.giveWay();
-                }
-                if (task instanceof GatedCall) {
-                    gate.run((GatedCall) task, current);
-                } else {
-                    task.run();
-                }
-            } catch (Throwable failure) {
-                logFailure("ran a task that failed", failure);
-            }
-            // Recording may allocate, so it follows the task: a full heap must not lose one.
-            long end = platform.nanoTime();
-            current.ended(end - start);
-            if (current.served || current.shed) {
-                totals.queueWaits.record(start - current.submittedAt(), end);
-            }
-            if (current.served) {
-                totals.runTimes.record(end - start, end);
-                totals.served.increment();
-            }
+            runner.run(task, submittedAt);
+        }
+
+        @Override
+        public void needsTicks() {
+            keeper.nudge();
+        }
+
+        @Override
+        public void report(String what, Throwable failure) {
+            reporter.fault(what, failure);
         }
 
         @Override
         public void workerFailed(Throwable cause) {
-            supervisor.workerFailed(cause);
+            keeper.workerFailed(cause);
         }
 
         @Override
         public void terminated() {
-            supervisor.nudge();
+            Gate gate = gate();
+            if (gate != null) {
+                gate.terminated();
+            }
+            keeper.nudge();
             termination.complete(null);
             terminated.countDown();
         }

@@ -1,5 +1,11 @@
 package dev.elasticpool.internal.pool;
 
+import dev.elasticpool.internal.engine.Counts;
+import dev.elasticpool.internal.engine.Engine;
+import dev.elasticpool.internal.engine.PoolSpec;
+import dev.elasticpool.internal.engine.Refusal;
+import dev.elasticpool.internal.engine.TaskWalk;
+import dev.elasticpool.internal.gate.Gate;
 import java.util.AbstractQueue;
 import java.util.Collection;
 import java.util.Iterator;
@@ -45,7 +51,7 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
 
     @Override
     public boolean offer(Runnable task) {
-        return pool.admit(Objects.requireNonNull(task), false) == null || handOff.offer(task);
+        return pool.admit(Objects.requireNonNull(task)) == null || handOff.offer(task);
     }
 
     @Override
@@ -116,8 +122,8 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
     @Override
     public int remainingCapacity() {
         PoolSpec spec = engine.spec();
-        int room =
-                Math.max(0, pool.gate().isOn() ? spec.queues - size() : spec.capacity - Counts.load(engine.counts()));
+        int room = Math.max(
+                0, pool.gate() != null ? spec.queues - size() : spec.capacity() - Counts.load(engine.counts()));
         return spec.queues < 0 ? Integer.MAX_VALUE : Math.min(spec.queues, room);
     }
 
@@ -166,7 +172,8 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
     /** Weakly consistent, as the iterators of the JDK's concurrent queues are. */
     @Override
     public TaskWalk iterator() {
-        return pool.gate().isOn() ? new GatedTasks(pool.gate()) : new WaitingTasks(engine);
+        Gate gate = pool.gate();
+        return gate == null ? engine.waitingTasks() : gate.waitingTasks();
     }
 
     /** The default one promises an exact size, and its streams throw when the queue moves. */

@@ -1,14 +1,22 @@
 package dev.elasticpool.internal.pool;
 
-import dev.elasticpool.internal.policy.AutoRule;
-import dev.elasticpool.internal.policy.BacklogRule;
-import dev.elasticpool.internal.policy.OpenRule;
-import dev.elasticpool.internal.policy.Sample;
-import dev.elasticpool.internal.policy.SizingRule;
+import dev.elasticpool.internal.engine.Engine;
+import dev.elasticpool.internal.engine.Platform;
+import dev.elasticpool.internal.engine.PoolLoad;
+import dev.elasticpool.internal.engine.PoolSpec;
+import dev.elasticpool.internal.gate.Gate;
+import dev.elasticpool.internal.limit.AutoRule;
+import dev.elasticpool.internal.limit.BacklogRule;
+import dev.elasticpool.internal.limit.OpenRule;
+import dev.elasticpool.internal.limit.Sample;
+import dev.elasticpool.internal.limit.SizingRule;
+import dev.elasticpool.internal.stats.Outcome;
+import dev.elasticpool.internal.stats.Tally;
+import org.jspecify.annotations.Nullable;
 
-/** Feeds an adaptive pool's samples to its sizing rule, and applies the answer. Driven by the supervisor thread alone. */
+/** Feeds an adaptive pool's samples to its sizing rule, and applies the answer. Driven by the keeper thread alone. */
 final class Sizer {
-    private final TaskTotals totals;
+    private final Tally totals;
     private PoolSpec spec;
     private SizingRule rule;
     private volatile String reason;
@@ -19,7 +27,7 @@ final class Sizer {
     private long shed;
     private long refused;
 
-    Sizer(PoolSpec spec, TaskTotals totals, long now) {
+    Sizer(PoolSpec spec, Tally totals, long now) {
         this.totals = totals;
         this.spec = spec;
         this.rule = ruleFor(spec, spec.lowestLimit());
@@ -41,15 +49,15 @@ final class Sizer {
         return reason;
     }
 
-    /** Starts a fresh interval, after the supervisor slept through an idle time. */
+    /** Starts a fresh interval, after the keeper slept through an idle time. */
     void resume(long now) {
         sampledAt = now;
     }
 
     /** Takes a sample if one is due. Returns the time until the next, or {@code FOREVER} if the pool needs none. */
-    long advance(Engine engine, Gate gate, long now) {
+    long advance(Engine engine, @Nullable Gate gate, long now) {
         PoolSpec current = engine.spec();
-        boolean byMethod = gate.isOn() && current.sizesItself();
+        boolean byMethod = gate != null && gate.isFair() && current.sizesItself();
         if (changesRule(current) || byMethod != rule instanceof OpenRule) {
             rule = byMethod ? new OpenRule() : ruleFor(current, engine.limit());
             sampledAt = now;
@@ -60,7 +68,7 @@ final class Sizer {
         if (elapsed < rule.intervalNanos()) {
             return Math.min(Platform.FOREVER - 1, rule.intervalNanos() - elapsed);
         }
-        Sample sample = sample(gate.load(engine.counts()), elapsed);
+        Sample sample = sample(Pool.load(engine.counts(), gate), elapsed);
         sampledAt = now;
         rule.accept(sample);
         apply(engine);
@@ -82,10 +90,10 @@ final class Sizer {
         sample.ceiling = spec.threads;
         sample.running = load.running;
         sample.waiting = load.waiting;
-        sample.served = totals.served.sum() - served;
-        sample.runNanos = totals.runTimes.totalNanos() - runNanos;
-        sample.shed = totals.shed.sum() - shed;
-        sample.refused = totals.refused.sum() - refused;
+        sample.served = totals.total(Outcome.SERVED) - served;
+        sample.runNanos = totals.runNanos() - runNanos;
+        sample.shed = totals.total(Outcome.SHED) - shed;
+        sample.refused = totals.total(Outcome.REFUSED) - refused;
         served += sample.served;
         runNanos += sample.runNanos;
         shed += sample.shed;

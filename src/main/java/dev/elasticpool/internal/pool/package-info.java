@@ -1,2 +1,2 @@
-/** Internal. The engine and its parts. Nothing here needs Dubbo. */
+/** Internal. Puts a pool together: its engine, its gate, its keeper and its reporter. */
 package dev.elasticpool.internal.pool;

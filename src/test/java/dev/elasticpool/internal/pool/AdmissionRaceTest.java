@@ -8,6 +8,8 @@ import static dev.elasticpool.internal.pool.Rig.submitMany;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elasticpool.executor.ElasticExecutor;
+import dev.elasticpool.internal.engine.PoolKind;
+import dev.elasticpool.internal.engine.Refusal;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import dev.elasticpool.internal.pool.Stage.Point;
 import java.time.Duration;
@@ -177,12 +179,12 @@ class AdmissionRaceTest {
         rig.open(starting);
         assertThat(Rig.resultOf(accepted)).isFalse();
         for (int retry = 0; retry < 3; retry++) {
-            stage.advance(Duration.ofNanos(Supervisor.RETRY_NANOS));
+            stage.advance(Duration.ofNanos(Keeper.RETRY_NANOS));
         }
         assertThat(pool.isTerminated()).isFalse();
 
         pool.setThreadFactory(rig::newWorker);
-        stage.advance(Duration.ofNanos(Supervisor.RETRY_NANOS));
+        stage.advance(Duration.ofNanos(Keeper.RETRY_NANOS));
         assertThat(runs).hasValue(1);
         assertThat(pool.isTerminated()).isTrue();
         assertThat(rig.failures)

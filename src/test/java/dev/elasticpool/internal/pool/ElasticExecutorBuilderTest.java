@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.executor.ElasticExecutorBuilder;
+import dev.elasticpool.internal.engine.PoolKind;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.logging.Level;

@@ -6,6 +6,8 @@ import static dev.elasticpool.internal.pool.Rig.submitMany;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elasticpool.executor.ElasticExecutor;
+import dev.elasticpool.internal.engine.PoolKind;
+import dev.elasticpool.internal.engine.Refusal;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import dev.elasticpool.internal.pool.Stage.Point;
 import java.time.Duration;

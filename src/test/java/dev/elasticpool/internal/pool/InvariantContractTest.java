@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elasticpool.executor.Builders;
 import dev.elasticpool.executor.ElasticExecutor;
+import dev.elasticpool.internal.engine.PoolKind;
+import dev.elasticpool.internal.engine.Refusal;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import dev.elasticpool.internal.pool.Stage.Point;
 import java.lang.ref.WeakReference;

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elasticpool.executor.ElasticExecutor;
+import dev.elasticpool.internal.engine.PoolKind;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;

@@ -13,6 +13,9 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.elasticpool.executor.ElasticExecutor;
+import dev.elasticpool.internal.engine.PoolKind;
+import dev.elasticpool.internal.engine.PoolSpec;
+import dev.elasticpool.internal.engine.Refusal;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -167,9 +170,9 @@ class MethodContractTest {
         assertThat(pool.getActiveCount()).isEqualTo(3);
         assertThat(pool.getTaskCount()).isEqualTo(5);
         assertThat(pool.getCompletedTaskCount()).isZero();
-        assertThat(Pool.behind(pool).busyThreads()).containsExactlyInAnyOrderElementsOf(rig.workers);
+        assertThat(Rig.busyThreads(pool)).containsExactlyInAnyOrderElementsOf(rig.workers);
         rig.open(gate);
-        assertThat(Pool.behind(pool).busyThreads()).isEmpty();
+        assertThat(Rig.busyThreads(pool)).isEmpty();
         assertThat(pool.getActiveCount()).isZero();
         stage.advance(Rig.ALIVE);
         assertThat(pool.getTaskCount()).isEqualTo(5);

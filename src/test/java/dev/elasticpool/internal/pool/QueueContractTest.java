@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.elasticpool.executor.ElasticExecutor;
+import dev.elasticpool.internal.engine.PoolKind;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import java.util.ArrayList;
 import java.util.Iterator;

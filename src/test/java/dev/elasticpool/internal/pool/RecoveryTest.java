@@ -4,6 +4,9 @@ import static dev.elasticpool.internal.pool.Rig.NOTHING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elasticpool.executor.ElasticExecutor;
+import dev.elasticpool.internal.engine.PoolKind;
+import dev.elasticpool.internal.engine.Refusal;
+import dev.elasticpool.internal.engine.Refused;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import dev.elasticpool.internal.pool.Stage.Point;
 import java.time.Duration;
@@ -19,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The pool gets over failed thread starts, whatever the logger and factory do, and its refusals are true. */
 class RecoveryTest {
-    private static final Duration RETRY = Duration.ofNanos(Supervisor.RETRY_NANOS);
+    private static final Duration RETRY = Duration.ofNanos(Keeper.RETRY_NANOS);
 
     @AutoClose
     private final Rig rig = new Rig();

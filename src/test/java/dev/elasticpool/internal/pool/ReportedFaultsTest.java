@@ -10,6 +10,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.elasticpool.executor.ElasticExecutor;
+import dev.elasticpool.internal.engine.Platform;
+import dev.elasticpool.internal.engine.PoolKind;
+import dev.elasticpool.internal.engine.Refusal;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -42,7 +45,7 @@ class ReportedFaultsTest {
     void aBurstOfBlockingTasksAllStartThoughAFewThreadsWereIdle(PoolKind kind) {
         ElasticExecutor pool = rig.real(kind, 200, 1000);
         rig.occupy(pool, 8).open();
-        eventually(() -> assertThat(Pool.behind(pool).busyThreads()).isEmpty());
+        eventually(() -> assertThat(Rig.busyThreads(pool)).isEmpty());
         assertThat(rig.occupy(pool, 64).arrivals()).isEqualTo(64);
     }
 

@@ -8,6 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.elasticpool.executor.Builders;
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.executor.ElasticExecutorBuilder;
+import dev.elasticpool.internal.engine.Engine;
+import dev.elasticpool.internal.engine.PoolKind;
+import dev.elasticpool.internal.engine.Refusal;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import dev.elasticpool.internal.pool.Stage.Point;
 import java.time.Duration;
@@ -26,27 +29,28 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 
 /** Builds a test's pools. Closing it checks that each can terminate, and that none of their threads is left. */
-final class Rig implements AutoCloseable {
-    static final Runnable NOTHING = () -> {};
-    static final Duration ALIVE = Duration.ofSeconds(1);
+public final class Rig implements AutoCloseable {
+    public static final Runnable NOTHING = () -> {};
+    public static final Duration RETRY = Duration.ofNanos(Keeper.RETRY_NANOS);
+    public static final Duration ALIVE = Duration.ofSeconds(1);
 
     private static final AtomicInteger NUMBER = new AtomicInteger();
 
     /** One call of the failure logger. */
-    record Failure(String message, Throwable cause) {}
+    public record Failure(String message, Throwable cause) {}
 
-    final String name = "rig" + NUMBER.incrementAndGet();
-    final Stage stage = new Stage();
-    final List<Failure> failures = new CopyOnWriteArrayList<>();
+    public final String name = "rig" + NUMBER.incrementAndGet();
+    public final Stage stage = new Stage();
+    public final List<Failure> failures = new CopyOnWriteArrayList<>();
 
     /** Every thread that {@link #newWorker} made. */
-    final List<Thread> workers = new CopyOnWriteArrayList<>();
+    public final List<Thread> workers = new CopyOnWriteArrayList<>();
 
     private final List<ThreadPoolExecutor> pools = new ArrayList<>();
     private final List<Thread> others = new ArrayList<>();
     private final List<Throwable> uncaught = new CopyOnWriteArrayList<>();
 
-    ElasticExecutorBuilder builder(PoolKind kind) {
+    public ElasticExecutorBuilder builder(PoolKind kind) {
         return Builders.of(kind)
                 .name(name)
                 .queues(0)
@@ -55,7 +59,7 @@ final class Rig implements AutoCloseable {
                 .failureLogger((message, cause) -> failures.add(new Failure(message, cause)));
     }
 
-    Thread newWorker(Runnable worker) {
+    public Thread newWorker(Runnable worker) {
         Thread thread = new Thread(worker, name + "-worker");
         thread.setDaemon(true);
         thread.setUncaughtExceptionHandler((dead, cause) -> uncaught.add(cause));
@@ -65,7 +69,7 @@ final class Rig implements AutoCloseable {
     }
 
     /** Builds a pool on the stage's clock. */
-    ElasticExecutor staged(ElasticExecutorBuilder builder) {
+    public ElasticExecutor staged(ElasticExecutorBuilder builder) {
         Gate firstPark = stage.trap(Point.PARK, thread -> thread.getName().endsWith("-keeper"));
         ElasticExecutor pool = own(Builders.build(builder, stage));
         others.add(firstPark.awaitArrivals(1));
@@ -74,22 +78,22 @@ final class Rig implements AutoCloseable {
         return pool;
     }
 
-    ElasticExecutor staged(PoolKind kind, int threads, int queues) {
+    public ElasticExecutor staged(PoolKind kind, int threads, int queues) {
         return staged(builder(kind).threads(threads).queues(queues));
     }
 
     /** Builds a pool on the system's clock. */
-    ElasticExecutor real(PoolKind kind, int threads, int queues) {
+    public ElasticExecutor real(PoolKind kind, int threads, int queues) {
         return own(builder(kind).threads(threads).queues(queues).build());
     }
 
-    <T extends ThreadPoolExecutor> T own(T pool) {
+    public <T extends ThreadPoolExecutor> T own(T pool) {
         pools.add(pool);
         return pool;
     }
 
     /** Submits tasks that block at the returned gate, and waits until all have started. */
-    Gate occupy(Executor pool, int tasks) {
+    public Gate occupy(Executor pool, int tasks) {
         Gate gate = stage.gate();
         submitMany(pool, tasks, gate);
         gate.awaitArrivals(tasks);
@@ -97,27 +101,27 @@ final class Rig implements AutoCloseable {
     }
 
     /** Leaves a staged pool with that many idle workers. */
-    void warm(ElasticExecutor pool, int threads) {
+    public void warm(ElasticExecutor pool, int threads) {
         open(occupy(pool, threads));
     }
 
     /** Opens a gate of a staged pool, and waits for all that follows from it. */
-    void open(Gate gate) {
+    public void open(Gate gate) {
         gate.open();
         stage.settle();
     }
 
     /** Holds the next worker that comes to the point. */
-    Gate trapWorker(Point point) {
+    public Gate trapWorker(Point point) {
         return stage.trap(point, workers::contains);
     }
 
     /** Holds that many, each at a gate of its own. */
-    List<Gate> trapWorkers(Point point, int count) {
+    public List<Gate> trapWorkers(Point point, int count) {
         return Stream.generate(() -> trapWorker(point)).limit(count).toList();
     }
 
-    <T> Future<T> inBackground(Callable<T> action) {
+    public <T> Future<T> inBackground(Callable<T> action) {
         FutureTask<T> result = new FutureTask<>(action);
         Thread thread = new Thread(result, name + "-caller");
         thread.setDaemon(true);
@@ -128,16 +132,32 @@ final class Rig implements AutoCloseable {
     }
 
     /** Submits from another thread. The result says whether the pool accepted the task. */
-    Future<Boolean> submitInBackground(Executor pool, Runnable task) {
+    public Future<Boolean> submitInBackground(Executor pool, Runnable task) {
         return inBackground(() -> accepts(pool, task));
     }
 
     /** Holds the next background caller that comes to the point. */
-    Gate trapCaller(Point point) {
+    public Gate trapCaller(Point point) {
         return stage.trap(point, thread -> thread.getName().endsWith("-caller"));
     }
 
-    static boolean accepts(Executor pool, Runnable task) {
+    public static Engine engine(ThreadPoolExecutor pool) {
+        return Pool.behind(pool).engine;
+    }
+
+    public static Engine engine(Pool pool) {
+        return pool.engine;
+    }
+
+    public static List<Thread> busyThreads(ThreadPoolExecutor executor) {
+        Pool pool = Pool.behind(executor);
+        return pool.threads().stream()
+                .filter(task -> task.ageAt(pool.now()) >= 0)
+                .map(task -> task.thread)
+                .toList();
+    }
+
+    public static boolean accepts(Executor pool, Runnable task) {
         try {
             pool.execute(task);
             return true;
@@ -146,29 +166,29 @@ final class Rig implements AutoCloseable {
         }
     }
 
-    static <T> T resultOf(Future<T> future) throws Exception {
+    public static <T> T resultOf(Future<T> future) throws Exception {
         return future.get(PATIENCE_SECONDS, SECONDS);
     }
 
-    static void submitMany(Executor pool, int times, Runnable task) {
+    public static void submitMany(Executor pool, int times, Runnable task) {
         for (int i = 0; i < times; i++) {
             pool.execute(task);
         }
     }
 
-    static void assertRefused(Executor pool, Refusal reason) {
+    public static void assertRefused(Executor pool, Refusal reason) {
         assertThatThrownBy(() -> pool.execute(NOTHING))
                 .isInstanceOf(RejectedExecutionException.class)
                 .hasMessageContaining(reason.explanation());
     }
 
-    static void assertTerminates(ThreadPoolExecutor pool) throws InterruptedException {
+    public static void assertTerminates(ThreadPoolExecutor pool) throws InterruptedException {
         assertThat(pool.awaitTermination(PATIENCE_SECONDS, SECONDS))
                 .as("%s terminates", pool)
                 .isTrue();
     }
 
-    static void eventually(ThrowingRunnable assertion) {
+    public static void eventually(ThrowingRunnable assertion) {
         Awaitility.await()
                 .pollInSameThread()
                 .dontCatchUncaughtExceptions()

@@ -3,6 +3,7 @@ package dev.elasticpool.internal.pool;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.elasticpool.internal.engine.Platform;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,15 +21,15 @@ import java.util.function.Predicate;
  * A platform whose clock moves only when told to, and which can hold a thread at any of its calls. It knows when every
  * thread has come to rest, so a test can also assert that something did not happen.
  */
-final class Stage implements Platform {
+public final class Stage implements Platform {
     /** Long enough for a loaded machine. Only a failing test waits for it. */
-    static final long PATIENCE_SECONDS = 30;
+    public static final long PATIENCE_SECONDS = 30;
 
     /** Close to the end of the range, so that every test that moves the clock also wraps it. */
     private static final long ORIGIN = Long.MAX_VALUE - 1_000;
 
     /** Where a thread can be held: before it reads the clock, yields, parks or unparks another, and after the last two. */
-    enum Point {
+    public enum Point {
         CLOCK,
         YIELD,
         PARK,
@@ -37,7 +38,7 @@ final class Stage implements Platform {
         UNPARKED
     }
 
-    private record Trap(Point point, Predicate<Thread> catches, Gate gate) {}
+    private record Trap(Point point, Predicate<Thread> catches, Runnable action) {}
 
     private final class Actor {
         final Condition released = lock.newCondition();
@@ -56,11 +57,11 @@ final class Stage implements Platform {
     private final List<Gate> gates = new ArrayList<>();
     private long elapsed;
 
-    /** Whether {@link #start} fails as it does at the system's limit on threads. */
-    volatile boolean outOfThreads;
+    /** Whether {@link #newThread} fails as it does at the system's limit on threads. */
+    public volatile boolean outOfThreads;
 
     /** Holds whoever runs it until it is opened. An interrupt is kept, and does not end the wait. */
-    final class Gate implements Runnable {
+    public final class Gate implements Runnable {
         private final List<Thread> arrived = new CopyOnWriteArrayList<>();
         private final AtomicInteger interrupted = new AtomicInteger();
         private boolean open;
@@ -81,7 +82,7 @@ final class Stage implements Platform {
             }
         }
 
-        void open() {
+        public void open() {
             locked(() -> {
                 open = true;
                 actors.values().stream().filter(actor -> actor.heldAt == this).forEach(actor -> {
@@ -91,35 +92,42 @@ final class Stage implements Platform {
             });
         }
 
-        int arrivals() {
+        public int arrivals() {
             return arrived.size();
         }
 
-        int interrupts() {
+        public int interrupts() {
             return interrupted.get();
         }
 
         /** Waits for that many threads, and returns the last of them. */
-        Thread awaitArrivals(int count) {
+        public Thread awaitArrivals(int count) {
             awaitUntil(() -> arrived.size() >= count, count + " threads at a gate");
             return arrived.get(count - 1);
         }
     }
 
-    Gate gate() {
+    public Gate gate() {
         Gate gate = new Gate();
         locked(() -> gates.add(gate));
         return gate;
     }
 
     /** Holds the next matching thread that comes to the point, and no later one. */
-    Gate trap(Point point, Predicate<Thread> catches) {
+    public Gate trap(Point point, Predicate<Thread> catches) {
         Gate gate = gate();
         locked(() -> traps.add(new Trap(point, catches, gate)));
         return gate;
     }
 
-    void openAll() {
+    /** Has the next matching thread that comes to the point run out of memory there. */
+    public void failOnce(Point point, Predicate<Thread> catches) {
+        locked(() -> traps.add(new Trap(point, catches, () -> {
+            throw new OutOfMemoryError("Java heap space");
+        })));
+    }
+
+    public void openAll() {
         locked(() -> {
             traps.clear();
             gates.forEach(Gate::open);
@@ -127,12 +135,12 @@ final class Stage implements Platform {
     }
 
     /** Makes {@link #settle} wait for this thread too. */
-    void enlist(Thread thread) {
+    public void enlist(Thread thread) {
         locked(() -> actor(thread));
     }
 
     /** Returns once every other thread is parked, held at a gate, or gone. */
-    void settle() {
+    public void settle() {
         awaitUntil(
                 () -> actors.entrySet().stream()
                         .allMatch(entry -> entry.getValue().parked
@@ -143,7 +151,7 @@ final class Stage implements Platform {
     }
 
     /** Lets the threads come to rest, moves the clock, and lets them come to rest again. */
-    void advance(Duration time) {
+    public void advance(Duration time) {
         settle();
         locked(() -> {
             elapsed += time.toNanos();
@@ -155,12 +163,12 @@ final class Stage implements Platform {
     }
 
     /** How many parked threads have set a time-out. */
-    int timers() {
+    public int timers() {
         return sum(actor -> actor.parked && actor.deadline != FOREVER ? 1 : 0);
     }
 
     /** How often any thread has parked so far. */
-    int parks() {
+    public int parks() {
         return sum(actor -> actor.parks);
     }
 
@@ -202,7 +210,7 @@ final class Stage implements Platform {
     }
 
     @Override
-    public void yieldWhileEmpty(TaskQueue queue, long nanos) {
+    public void yieldWhile(BooleanSupplier idle, long nanos) {
         pass(Point.YIELD);
     }
 
@@ -218,12 +226,13 @@ final class Stage implements Platform {
     }
 
     @Override
-    public void start(Thread thread) {
+    public Thread newThread(Runnable body, String name) {
         if (outOfThreads) {
             throw new OutOfMemoryError("unable to create native thread");
         }
+        Thread thread = Platform.super.newThread(body, name);
         enlist(thread);
-        thread.start();
+        return thread;
     }
 
     private void release(Actor actor) {
@@ -237,7 +246,7 @@ final class Stage implements Platform {
                 .findFirst()
                 .ifPresent(trap -> {
                     traps.remove(trap);
-                    trap.gate().run();
+                    trap.action().run();
                 }));
     }
 

@@ -9,11 +9,10 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.executor.PoolStatistics;
+import dev.elasticpool.internal.engine.PoolKind;
+import dev.elasticpool.internal.engine.Refusal;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.List;
-import java.util.concurrent.Future;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
@@ -107,38 +106,6 @@ class StatisticsContractTest {
         stage.advance(Duration.ofSeconds(60));
         assertThat(pool.getStatistics().runTime(50)).isZero();
         assertThat(pool.getStatistics().totalRunTime()).hasSeconds(1);
-    }
-
-    @Test
-    void aShedTaskIsCompletedButHasNoRunTime() {
-        ElasticExecutor pool = rig.staged(kind, 1, 0);
-        Gate gate = stage.gate();
-        pool.execute(() -> {
-            CurrentTask.claim().markShed();
-            gate.run();
-        });
-        stage.advance(Duration.ofMillis(7));
-        rig.open(gate);
-        runFor(pool, Duration.ofMillis(2));
-        PoolStatistics figures = pool.getStatistics();
-        assertThat(figures.shed()).isOne();
-        assertThat(figures.completed()).isEqualTo(2);
-        assertThat(figures.totalRunTime()).hasMillis(2);
-    }
-
-    @Test
-    void aTaskCanClaimItsWaitOnceAndOtherThreadsNever() throws Exception {
-        ElasticExecutor pool = rig.staged(kind, 1, 1);
-        for (int i = 0; i < 2; i++) {
-            stage.advance(Duration.ofMillis(1));
-            long now = stage.nanoTime();
-            Future<List<Object>> seen = pool.submit(() -> {
-                CurrentTask current = CurrentTask.claim();
-                return Arrays.asList(current.pool().executor(), current.submittedAt(), CurrentTask.claim());
-            });
-            assertThat(Rig.resultOf(seen)).containsExactly(pool, now, null);
-        }
-        assertThat(CurrentTask.claim()).isNull();
     }
 
     @Test

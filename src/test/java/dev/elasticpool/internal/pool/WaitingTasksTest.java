@@ -4,6 +4,8 @@ import static dev.elasticpool.internal.pool.Rig.NOTHING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elasticpool.executor.ElasticExecutor;
+import dev.elasticpool.internal.engine.PoolKind;
+import dev.elasticpool.internal.engine.Refusal;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import dev.elasticpool.internal.pool.Stage.Point;
 import java.lang.management.ManagementFactory;

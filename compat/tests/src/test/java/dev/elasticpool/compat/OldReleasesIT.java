@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elasticpool.compat.apps.Crowd;
 import dev.elasticpool.compat.apps.EveryPoolProvider;
+import dev.elasticpool.compat.apps.GenericCalls;
 import dev.elasticpool.compat.apps.Lifetime;
 import dev.elasticpool.compat.apps.MethodTimeoutConsumer;
 import dev.elasticpool.compat.apps.QuietMethod;
@@ -13,6 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The first release of each line, and those at which Dubbo changed something that the plugin touches. */
@@ -42,15 +44,22 @@ class OldReleasesIT {
                     .doesNotContain(INERT, "Elastic pool");
 
             int port = Cluster.freePort();
-            boolean fair = !version.equals("2.7.7");
-            String[] more = fair ? new String[] {FAIR_POOL} : new String[0];
-            Child child = serve(cluster, port, "threadpool=eager", "elastic worker", more);
+
+            Child child = serve(cluster, port, "threadpool=eager", "elastic worker", FAIR_POOL);
             assertThat(child.output())
                     .contains("Elastic pool " + port + " started")
                     .doesNotContain(INERT);
-            if (fair) {
-                assertThat(child.lineWith(QuietMethod.PREFIX)).endsWith(QuietMethod.SERVED);
-            }
+            assertThat(child.lineWith(QuietMethod.PREFIX)).endsWith(QuietMethod.SERVED);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aGenericCallCountsAsTheMethodThatItNames(Line line) throws Exception {
+        try (Cluster cluster = Cluster.direct(line, "generic")) {
+            Child child = cluster.withPlugin(GenericCalls.class, List.of(Cluster.portsArgument(Cluster.freePorts(1))));
+            assertThat(child.outcomes())
+                    .containsExactly("$invoke: 1 at once, 7 waiting", "$invokeAsync: 1 at once, 7 waiting");
         }
     }
 

@@ -1,0 +1,378 @@
+package dev.elasticpool.dubbo.export;
+
+import dev.elasticpool.dubbo.call.Entrance;
+import dev.elasticpool.dubbo.report.OverloadLog;
+import dev.elasticpool.dubbo.report.PoolSnapshot;
+import dev.elasticpool.executor.ElasticExecutor;
+import dev.elasticpool.internal.UserText;
+import dev.elasticpool.internal.engine.PoolKind;
+import dev.elasticpool.internal.engine.PoolSpec;
+import dev.elasticpool.internal.engine.VirtualThreads;
+import dev.elasticpool.internal.gate.Gate;
+import dev.elasticpool.internal.pool.Pool;
+import dev.elasticpool.settings.Key;
+import dev.elasticpool.settings.Keys;
+import dev.elasticpool.settings.Layer;
+import dev.elasticpool.settings.PortRules;
+import dev.elasticpool.settings.Setting;
+import dev.elasticpool.settings.Settings;
+import dev.elasticpool.settings.Source;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.dubbo.common.logger.Logger;
+import org.apache.dubbo.common.logger.LoggerFactory;
+
+/**
+ * Internal. A pool in Dubbo's service. Every change to its settings passes through here, one at a time: it is checked as
+ * a whole, applied as a whole, and logged. No call ever waits for this object's lock.
+ *
+ * <p>The layers are the configuration, the rules, and the changes by hand, in rising strength. A rule drops the changes
+ * by hand to the keys that it alters, so for each key the latest change wins.
+ */
+public final class ManagedPool {
+    /** The id of the pool that handles a consumer's replies. */
+    public static final String CONSUMER = "consumer";
+
+    private static final Logger LOG = LoggerFactory.getLogger(ManagedPool.class);
+
+    /** How many other services a warning names. */
+    private static final int MOST_NAMED = 10;
+
+    /** A port, {@link #CONSUMER}, or the service whose own pool this is. */
+    public final String id;
+
+    public final ElasticExecutor executor;
+    public final Pool pool;
+
+    private final OverloadLog log;
+    private final Entrance entrance;
+    private final Map<String, ManagedService> services = new ConcurrentHashMap<>();
+    private final Set<ManagedService> sheddingServices = ConcurrentHashMap.newKeySet();
+    private final PortRules rules = new PortRules();
+    private Layer configured;
+    private Layer ruled = Layer.EMPTY;
+    private Layer byHand = Layer.EMPTY;
+    private volatile Settings settings;
+
+    /** Set while only Dubbo's own services have been exported, whose settings give way to the user's. */
+    private boolean provisional;
+
+    private boolean warnedOfPinning;
+
+    /** A bad rule comes once for each service and registry. */
+    private String lastBadRule = "";
+
+    ManagedPool(String id, ElasticExecutor executor, Layer configured, OverloadLog log, boolean provisional) {
+        this.id = id;
+        this.executor = executor;
+        this.pool = Pool.behind(executor);
+        this.configured = configured;
+        this.log = log;
+        this.provisional = provisional;
+        entrance = new Entrance(pool, log);
+        settings = Settings.resolve(kind(), configured);
+        apply(configured, ruled, byHand);
+    }
+
+    // Reading
+
+    public PoolKind kind() {
+        return pool.spec().kind;
+    }
+
+    /** The port's values. Each service has its own for the keys of a narrower scope. */
+    public Settings settings() {
+        return settings;
+    }
+
+    public PoolSnapshot snapshot() {
+        return new PoolSnapshot(pool, services.values().stream().flatMap(service -> service.methods.called()));
+    }
+
+    /** Whether any of its services sheds. */
+    private boolean sheds() {
+        return !sheddingServices.isEmpty();
+    }
+
+    /** Counts the refusals for overload, also those of a pool that some tool has built from the parts of this one. */
+    public long refusals() {
+        return log.refusals();
+    }
+
+    public SettingsView view() {
+        Map<String, Settings> ofServices = new TreeMap<>();
+        services.values().forEach(service -> ofServices.put(service.name(), service.settings()));
+        return new SettingsView(settings, ofServices);
+    }
+
+    private static String describe(Settings port, Settings service) {
+        return UserText.pairs(new SettingsView(port, Collections.singletonMap("", service)).values);
+    }
+
+    void logStart(Layer firstService) {
+        Settings service = Settings.resolve(kind(), firstService);
+        Settings port = resolve(configured, ruled, byHand, ManagedService.sheds(service));
+        LOG.info("Elastic pool " + id + " started: kind=" + kind().label() + ", "
+                + describe(port, service)
+                + ", threadname=" + pool.name()
+                + (pool.spec().threads == PoolSpec.UNLIMITED
+                        ? ". threads is unlimited: nothing queues, and a stuck handler can use up the system's threads"
+                        : ""));
+    }
+
+    // Services and their rules
+
+    /** Makes this a provider's pool, on which calls and tasks need a slot. */
+    synchronized void openGate() {
+        pool.openGate(entrance).setFair(settings.get(Keys.FAIR_SHARE));
+    }
+
+    synchronized void exported(ManagedService service, ServiceExport export) {
+        if (services.put(service.key, service) != service) {
+            refresh(service);
+            apply(configured, ruled, byHand); // The first service that sheds can switch fair-share on.
+            openGate();
+            entrance.add(service.key, service.methods);
+            service.pool = this;
+            if (export.ownExecutor() == null) {
+                compareWithPort(service, export);
+            }
+        }
+        try {
+            applyRule(service, export);
+            lastBadRule = "";
+        } catch (IllegalArgumentException bad) {
+            if (!lastBadRule.equals(bad.getMessage())) {
+                lastBadRule = String.valueOf(bad.getMessage());
+                logIgnored(Source.RULE, bad);
+            }
+        }
+    }
+
+    /** Forgets a service, whose last rule would otherwise stay in force for good. */
+    synchronized void unexported(ManagedService service) {
+        services.remove(service.key, service);
+        entrance.remove(service.key, service.methods);
+        sheddingServices.remove(service);
+        rules.forget(service.key);
+    }
+
+    private void compareWithPort(ManagedService service, ServiceExport export) {
+        boolean sameKind =
+                ServiceExport.kind(export.merged) == kind() || ServiceExport.kind(export.configured) == kind();
+        Layer wanted = service.configured.forPort();
+        if (sameKind && provisional) {
+            logChanges("service " + service.name(), apply(wanted, ruled, byHand));
+        } else if (!sameKind
+                || !Settings.resolve(kind(), configured)
+                        .changesTo(Settings.resolve(kind(), wanted))
+                        .isEmpty()) {
+            LOG.warn("The pool settings of service " + service.name() + " (threadpool="
+                    + UserText.printable(export.poolName()) + (sameKind && !wanted.isEmpty() ? ", " + wanted : "")
+                    + ") are not in force. A port has one pool, set up by its first service. Elastic pool " + id
+                    + " has kind=" + kind().label() + ", "
+                    + describe(settings, service.settings()));
+        }
+        provisional = false;
+    }
+
+    private void applyRule(ManagedService service, ServiceExport export) {
+        Layer rule = export.rule();
+        Layer nextRuled = rules.with(service.key, service.configured.forPort(), rule.forPort());
+        Layer serviceRule = rule.forService();
+        if (export.ruleNamesPool() && export.ownExecutor() == null && ServiceExport.kind(export.merged) != kind()) {
+            throw PoolSpec.invalid(
+                    ServiceExport.POOL_NAME, export.poolName(), kind().label() + " until the provider restarts");
+        }
+        Settings.resolve(kind(), configured, nextRuled);
+        rules.accept(service.key, service.configured.forPort(), rule.forPort());
+        if (nextRuled.equals(ruled) && serviceRule.equals(service.rule)) {
+            return;
+        }
+        Layer nextByHand = byHand.withoutKeysAltered(ruled, nextRuled).withoutKeysAltered(service.rule, serviceRule);
+        if (!fits(nextRuled, nextByHand)) {
+            nextByHand = nextByHand.forService(); // The rule is sound, and newer than what it clashes with.
+        }
+        Settings before = settings;
+        Settings serviceBefore = service.settings();
+        service.byHand = service.byHand.withoutKeysAltered(service.rule, serviceRule);
+        service.rule = serviceRule;
+        refresh(service);
+        List<String> changes = apply(configured, nextRuled, nextByHand);
+        serviceBefore.changesTo(service.settings()).forEach(change -> changes.add(change + " for " + service.name()));
+        logChanges(Source.RULE.words(), changes);
+        warnOfReach(service, export, before);
+    }
+
+    private boolean fits(Layer nextRuled, Layer nextByHand) {
+        try {
+            Settings.resolve(kind(), configured, nextRuled, nextByHand);
+            return true;
+        } catch (IllegalArgumentException clash) {
+            return false;
+        }
+    }
+
+    /** A rule does not say whether it was written for one service or for all, so it may reach further than was meant. */
+    private void warnOfReach(ManagedService service, ServiceExport export, Settings before) {
+        int threads = settings.get(Keys.THREADS);
+        String change = "threads " + before.setting(Keys.THREADS, "").text() + " -> "
+                + settings.setting(Keys.THREADS, "").text();
+        boolean byRule = settings.setting(Keys.THREADS, "").source == Source.RULE;
+        if (byRule && export.ownExecutor() != null && threads != before.get(Keys.THREADS)) {
+            LOG.warn("A rule resized the pool that service " + service.name() + " built for itself: " + change
+                    + ". If it was meant for the port, write it for one of the port's other services.");
+        } else if (byRule && threads < before.get(Keys.THREADS) && services.size() > 1) {
+            LOG.warn("A rule that came for service " + service.name() + " shrank elastic pool " + id + ": " + change
+                    + ". That also hits the " + (services.size() - 1) + " other services on it, such as "
+                    + services.values().stream()
+                            .filter(other -> other != service)
+                            .limit(MOST_NAMED)
+                            .map(ManagedService::name)
+                            .collect(Collectors.joining(", "))
+                    + ".");
+        }
+        ruled.settings()
+                .filter(setting -> setting.key.is(Key.Trait.READ_AT_START) || !settings.hasEffect(setting.key))
+                .filter(setting -> !setting.equals(before.setting(setting.key, "")))
+                .forEach(setting -> LOG.warn("The pool setting " + setting + " of a rule has no effect on elastic pool "
+                        + id + " as it runs now."));
+    }
+
+    // Changes by hand
+
+    /** Applies values as typed, or throws {@link IllegalArgumentException} and changes nothing. */
+    public List<String> command(Map<String, String> typed) {
+        return changeByHand(Source.COMMAND, methods -> {
+            Layer values = Layer.EMPTY;
+            for (Map.Entry<String, String> entry : typed.entrySet()) {
+                if (MethodChanges.covers(entry.getKey())) {
+                    methods.add(entry.getKey(), entry.getValue());
+                } else {
+                    values = values.with(entry.getKey(), entry.getValue(), Source.COMMAND);
+                }
+            }
+            values.settings().forEach(this::checkLive);
+            methods.checkEffect(resolve(configured, ruled, byHand.plus(values), sheds()));
+            return byHand.plus(values);
+        });
+    }
+
+    private void checkLive(Setting<?> setting) {
+        if (setting.key.is(Key.Trait.ADAPTIVE) && kind() != PoolKind.ADAPTIVE_CORE) {
+            throw PoolSpec.invalid(setting.name(), setting.text(), "left out, since this pool is " + kind().label());
+        }
+        if (setting.key.is(Key.Trait.READ_AT_START) || !setting.method.isEmpty()) {
+            throw PoolSpec.invalid(setting.name(), setting.text(), "set in the configuration");
+        }
+    }
+
+    /** Undoes what the command and the setters changed. */
+    public List<String> reset() {
+        return changeByHand(Source.COMMAND, methods -> {
+            methods.reset();
+            return Layer.EMPTY;
+        });
+    }
+
+    void changeBySetter(Consumer<PoolSpec> edit) {
+        changeByHand(Source.SETTER, methods -> {
+            Layer now = Layer.of(pool.spec(), Source.SETTER);
+            return byHand.plus(Layer.of(pool.spec().with(edit), Source.SETTER).filter(setting -> !now.has(setting)));
+        });
+    }
+
+    /** A bad change is logged, and also thrown to whoever asked for it. */
+    private synchronized List<String> changeByHand(Source source, Function<MethodChanges, Layer> nextByHand) {
+        try {
+            Map<String, String> before = view().values;
+            MethodChanges methods = new MethodChanges(services.values());
+            List<String> changes = apply(configured, ruled, nextByHand.apply(methods));
+            changes.addAll(methods.apply(this::refresh));
+            Map<String, String> after = view().values;
+            for (Key<?> key : Keys.all()) {
+                String byDefault = settings.setting(key, "").text();
+                if (key.scope != Key.Scope.PORT && !Objects.equals(before.get(key.name), after.get(key.name))) {
+                    changes.add(key.name + " " + before.getOrDefault(key.name, byDefault) + " -> "
+                            + after.getOrDefault(key.name, byDefault));
+                }
+            }
+            logChanges(source.words(), changes);
+            return changes;
+        } catch (IllegalArgumentException bad) {
+            logIgnored(source, bad);
+            throw bad;
+        }
+    }
+
+    // Applying
+
+    /** Puts layers in force, or throws and changes nothing. Returns the changes to the port's keys. */
+    private List<String> apply(Layer nextConfigured, Layer nextRuled, Layer nextByHand) {
+        resolve(nextConfigured, nextRuled, nextByHand, false);
+        boolean reachesServices = !nextByHand.forService().equals(byHand.forService());
+        configured = nextConfigured;
+        ruled = nextRuled;
+        byHand = nextByHand;
+        if (reachesServices) {
+            services.values().forEach(this::refresh);
+        }
+        Settings next = resolve(configured, ruled, byHand, sheds());
+        List<String> changes = settings.changesTo(next);
+        if (VirtualThreads.MONITORS_PIN && next.spec().virtualThreads && !warnedOfPinning) {
+            warnedOfPinning = true;
+            LOG.warn("Elastic pool " + id + " has virtual-threads=true on JDK " + VirtualThreads.JDK
+                    + ", where a handler that blocks inside synchronized holds up a whole core's share of all calls."
+                    + " Use JDK 24 or later.");
+        }
+        settings = next;
+        pool.change(next::writeTo);
+        Gate gate = pool.gate();
+        if (gate != null) {
+            gate.setFair(next.get(Keys.FAIR_SHARE));
+        }
+        log.dumps.configure(next);
+        return changes;
+    }
+
+    private Settings resolve(Layer nextConfigured, Layer nextRuled, Layer nextByHand, boolean sheds) {
+        // A consumer's pool runs no calls.
+
+        Layer veto = !id.equals(CONSUMER)
+                ? Layer.EMPTY
+                : Layer.of(Stream.of(Setting.of(Keys.FAIR_SHARE, false, Source.DEFAULT)));
+        return Settings.resolve(kind(), nextConfigured, nextRuled, nextByHand.forPort(), veto)
+                .withFairShareDefault(sheds);
+    }
+
+    private void refresh(ManagedService service) {
+        service.refresh(byHand);
+        if (service.sheds()) {
+            sheddingServices.add(service);
+        } else {
+            sheddingServices.remove(service);
+        }
+    }
+
+    private void logChanges(String by, List<String> changes) {
+        // What follows from a change comes after it.
+        changes.sort(Comparator.comparing(change -> change.startsWith(Keys.FAIR_SHARE.name)));
+        if (!changes.isEmpty()) {
+            LOG.info("Elastic pool " + id + " changed by " + by + ": " + String.join(", ", changes));
+        }
+    }
+
+    private void logIgnored(Source source, IllegalArgumentException bad) {
+        LOG.error("Elastic pool " + id + " ignored a change by " + source.words() + ": " + bad.getMessage());
+    }
+}

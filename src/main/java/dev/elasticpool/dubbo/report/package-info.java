@@ -1,0 +1,2 @@
+/** Internal. Says what a pool is doing: snapshots, the log of an overload, and stack dumps. */
+package dev.elasticpool.dubbo.report;

@@ -1,0 +1,57 @@
+package dev.elasticpool.internal.limit;
+
+/** Internal. {@code adaptive-policy=backlog}: a step up while many tasks wait, and a step down while none does. */
+public final class BacklogRule implements SizingRule {
+    private final long intervalNanos;
+    private final int step;
+    private final int backlog;
+    private int limit;
+    private String reason = "the starting limit";
+
+    public BacklogRule(int limit, long intervalNanos, int step, int backlog) {
+        this.limit = limit;
+        this.intervalNanos = intervalNanos;
+        this.step = step;
+        this.backlog = backlog;
+    }
+
+    @Override
+    public long intervalNanos() {
+        return intervalNanos;
+    }
+
+    @Override
+    public void accept(Sample sample) {
+        limit = sample.clamp(limit);
+        if (sample.waiting > backlog) {
+            move(sample, step, "raised: " + sample.waiting + " tasks waited");
+        } else if (sample.waiting > 0 && sample.finished() == 0) {
+            move(sample, step, "raised: tasks waited and none finished");
+        } else if (sample.waiting == 0) {
+            move(sample, -step, "lowered: no task waited");
+        }
+    }
+
+    private void move(Sample sample, long change, String why) {
+        int next = sample.clamp(limit + change);
+        if (next != limit) {
+            limit = next;
+            reason = why;
+        }
+    }
+
+    @Override
+    public int limit() {
+        return limit;
+    }
+
+    @Override
+    public String reason() {
+        return reason;
+    }
+
+    @Override
+    public boolean isAtRest(Sample idle) {
+        return limit <= idle.floor;
+    }
+}

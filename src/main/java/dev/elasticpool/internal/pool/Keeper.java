@@ -1,0 +1,126 @@
+package dev.elasticpool.internal.pool;
+
+import dev.elasticpool.internal.engine.Counts;
+import dev.elasticpool.internal.engine.Engine;
+import dev.elasticpool.internal.engine.Platform;
+import dev.elasticpool.internal.gate.Gate;
+import dev.elasticpool.internal.gate.TaskRunner;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pool's one thread that is not a worker. It retries workers that could not start, drives the sizing rule, and keeps
+ * the gate's time; all must go on when every worker is stuck. It is started with the pool, because it is needed just
+ * when no thread can be started. With nothing to do it parks without a time-out.
+ */
+final class Keeper {
+    /** Soon enough for a caller's usual time-out, and rare enough not to flood a system that is short of threads. */
+    static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private final Engine engine;
+    private final TaskRunner runner;
+    private final @Nullable Sizer sizer;
+    private final Platform platform;
+    private final Reporter reporter;
+    private final Thread thread;
+    private final AtomicReference<@Nullable Throwable> workerFailure = new AtomicReference<>();
+
+    /** Set while sizing is suspended for want of traffic. */
+    private volatile boolean asleep;
+
+    /** Set from a worker's failure until a round passes without one. A run of failures is reported once. */
+    private volatile boolean retrying;
+
+    Keeper(String name, Engine engine, TaskRunner runner, @Nullable Sizer sizer, Platform platform, Reporter reporter) {
+        this.engine = engine;
+        this.runner = runner;
+        this.sizer = sizer;
+        this.platform = platform;
+        this.reporter = reporter;
+        thread = platform.newThread(this::keep, name + "-keeper");
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    /** Call after the load has risen. */
+    void taskAdmitted() {
+        if (asleep) {
+            asleep = false;
+            nudge();
+        }
+    }
+
+    void workerFailed(Throwable cause) {
+        workerFailure.set(cause);
+        if (!retrying) {
+            nudge();
+        }
+    }
+
+    /** Makes the keeper look at the pool's settings and state again. */
+    void nudge() {
+        platform.unpark(thread);
+    }
+
+    private void keep() {
+        while (!Counts.isTerminated(engine.counts())) {
+            try {
+                Gate gate = runner.gate();
+                long wait = Math.min(retryWorkers(gate), sizer == null ? Platform.FOREVER : size(sizer, gate));
+                wait = Math.min(wait, gate == null ? Platform.FOREVER : gate.tick());
+                if (!reporter.retry()) {
+                    wait = Math.min(wait, RETRY_NANOS);
+                }
+                if (Counts.isTerminated(engine.counts())) {
+                    return; // A thread factory that parks may have used up the nudge.
+                }
+                Thread.interrupted();
+                platform.park(wait);
+                if (wait == Platform.FOREVER && sizer != null) {
+                    sizer.resume(platform.nanoTime());
+                }
+            } catch (Throwable failure) {
+                reporter.fault("had a fault on its keeper thread", failure);
+                platform.park(RETRY_NANOS); // Accepted tasks may depend on this thread, so it stays.
+            }
+        }
+    }
+
+    private long retryWorkers(@Nullable Gate gate) {
+        Throwable cause = workerFailure.getAndSet(null);
+        if (cause == null) {
+            retrying = false;
+            // A failure since the read above saw the flag still set, and did not nudge.
+            return workerFailure.get() == null ? Platform.FOREVER : RETRY_NANOS;
+        }
+        boolean first = !retrying;
+        retrying = true;
+        engine.replenish(); // If it fails, the next round finds a new failure.
+        if (gate != null) {
+            gate.replenish();
+        }
+        if (first) {
+            reporter.startFailed(cause);
+        }
+        return RETRY_NANOS;
+    }
+
+    private long size(Sizer active, @Nullable Gate gate) {
+        long wait;
+        try {
+            wait = active.advance(engine, gate, platform.nanoTime());
+        } catch (RuntimeException | Error failure) {
+            reporter.fault("could not size itself", failure); // Waiting calls must still expire.
+            return RETRY_NANOS;
+        }
+        asleep = wait == Platform.FOREVER;
+        // A task admitted since the sample saw the keeper awake, and did not nudge it.
+        if (asleep && Counts.load(engine.counts()) > 0) {
+            nudge();
+        }
+        return wait;
+    }
+}

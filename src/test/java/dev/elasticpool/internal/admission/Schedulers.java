@@ -1,0 +1,26 @@
+package dev.elasticpool.internal.admission;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Helps tests drive a scheduler by hand. */
+public final class Schedulers {
+    private Schedulers() {}
+
+    /** One with fair shares, in which a rule that throws fails the test. */
+    public static Scheduler fair(long now) {
+        Scheduler scheduler = new Scheduler(now, failure -> {
+            throw new AssertionError(failure);
+        });
+        scheduler.setFair(true, now);
+        return scheduler;
+    }
+
+    public static List<Call> takeDecided(Scheduler scheduler) {
+        List<Call> decided = new ArrayList<>();
+        for (Call call = scheduler.takeDecided(); call != null; call = call.nextDecided) {
+            decided.add(call);
+        }
+        return decided;
+    }
+}

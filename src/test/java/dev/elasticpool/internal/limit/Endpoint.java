@@ -1,0 +1,19 @@
+package dev.elasticpool.internal.limit;
+
+/** What simulated callers send their calls to. */
+interface Endpoint {
+    /** The timeout of a call that is never shed. */
+    long NO_TIMEOUT = Long.MAX_VALUE;
+
+    /** Hears how a call ended: served, or else refused or shed. */
+    interface Reply {
+        void accept(boolean served);
+    }
+
+    void submit(Work work, long timeout, Reply reply);
+
+    /** Work that calls this endpoint, and holds its thread until the answer. */
+    default Work call(Work inner) {
+        return done -> submit(inner, NO_TIMEOUT, served -> done.run());
+    }
+}

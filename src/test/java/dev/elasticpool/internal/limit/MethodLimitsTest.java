@@ -1,0 +1,222 @@
+package dev.elasticpool.internal.limit;
+
+import static dev.elasticpool.internal.limit.Timeline.MS;
+import static dev.elasticpool.internal.limit.Timeline.SECOND;
+import static dev.elasticpool.internal.limit.Work.between;
+import static dev.elasticpool.internal.limit.Work.block;
+import static dev.elasticpool.internal.limit.Work.exactly;
+import static dev.elasticpool.internal.limit.Work.sometimes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * {@code adaptive-core} with {@code fair-share}, in the simulator. The first cases are those of the benchmark suite
+ * {@code sizing}, and print their figures to be compared with its real calls.
+ */
+class MethodLimitsTest {
+    private static final int SEEDS = Math.max(5, SimulatorTest.SEEDS);
+
+    /** Runs a case on each seed, prints the mean of each of its figures, and returns the worst of each. */
+    private static double[] worst(
+            String row, int seconds, BiFunction<Timeline, SimulatedGate, Supplier<double[]>> setUp) {
+        List<double[]> runs = SimulatorTest.seeds(SEEDS)
+                .mapToObj(seed -> {
+                    Timeline time = new Timeline(seed);
+                    Supplier<double[]> figures = setUp.apply(time, SimulatedGate.adaptive(time));
+                    time.runUntil((seconds + 5) * SECOND);
+                    return figures.get();
+                })
+                .toList();
+        List<DoubleSummaryStatistics> columns = IntStream.range(0, runs.get(0).length)
+                .mapToObj(
+                        column -> runs.stream().mapToDouble(run -> run[column]).summaryStatistics())
+                .toList();
+        System.out.println(row
+                + columns.stream()
+                        .map(column -> String.format(
+                                Locale.ROOT, " | %.1f (worst %.1f)", column.getAverage(), column.getMin()))
+                        .collect(Collectors.joining()));
+        return columns.stream().mapToDouble(DoubleSummaryStatistics::getMin).toArray();
+    }
+
+    private static Callers send(Timeline time, Endpoint to, Work work, int rate, int timeoutMillis) {
+        return new Callers(time, to, work, timeoutMillis * MS).paced(now -> rate);
+    }
+
+    private static Supplier<double[]> goodput(Callers callers, int from, int to) {
+        return () -> new double[] {callers.goodput(from, to), callers.goodput(0, to)};
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void findsTheLimitOfAConnectionPoolWithinThreeSeconds(boolean futures) {
+        double[] worst = worst(futures ? "futures" : "connections", 15, (time, gate) -> {
+            Endpoint query = futures ? gate.futureMethod("query") : gate.method("query");
+            return goodput(send(time, query, new Permits(8, exactly(time, 300 * MS)), 55, 1000), 3, 15);
+        });
+
+        assertThat(worst[0]).isGreaterThan(0.9 * 8 / 0.3);
+    }
+
+    @Test
+    void findsTheLimitOfOneCore() {
+        double[] worst = worst(
+                "cpu",
+                12,
+                (time, gate) -> goodput(
+                        send(time, gate.method("query"), new Processors(time, 1).compute(30 * MS), 100, 500), 3, 12));
+
+        assertThat(worst[0]).isGreaterThan(0.9 / 0.03);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "8, 5, 100, 500, 300, 60, 3000, 5",
+        "20, 20, 150, 400, 800, 50, 5000, 9",
+        "4, 2, 50, 200, 100, 100, 1000, 5"
+    })
+    void aSlowMethodYieldsConnectionsToAQuickOne(
+            int size, int quick, int quickRate, int quickTimeout, int slow, int slowRate, int slowTimeout, int from) {
+        double[] worst = worst("shared " + size, 17, (time, gate) -> {
+            Permits database = new Permits(size);
+            Callers lookups = send(
+                    time, gate.method("lookup"), database.hold(exactly(time, quick * MS)), quickRate, quickTimeout);
+            Callers reports =
+                    send(time, gate.method("report"), database.hold(exactly(time, slow * MS)), slowRate, slowTimeout);
+            return () -> new double[] {lookups.percentInTime(from, 17), reports.goodput(from, 17)};
+        });
+
+        assertThat(worst[0]).isGreaterThan(95);
+        assertThat(worst[1]).isGreaterThan(0.7 * (size * 1000.0 - quick * quickRate) / slow);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aHealthySlowMethodIsLeftWhole(boolean uneven) {
+        double[] worst = worst("healthy-beside", 15, (time, gate) -> {
+            Callers queries = send(time, gate.method("query"), new Permits(8, exactly(time, 300 * MS)), 55, 1000);
+            Callers healthy =
+                    send(time, gate.method("healthy"), uneven ? block(time, SECOND) : exactly(time, SECOND), 80, 3000);
+            return () -> new double[] {healthy.percentInTime(0, 15), queries.goodput(3, 15)};
+        });
+
+        assertThat(worst[0]).isGreaterThanOrEqualTo(99);
+        assertThat(worst[1]).isGreaterThan(0.9 * 8 / 0.3);
+    }
+
+    /** In the last row a call takes over half its timeout, so each one beyond the 8 connections is late. */
+    @ParameterizedTest
+    @CsvSource({"40, 100, 1000, 0.9", "20, 300, 500, 0.9", "5, 800, 300, 0.9", "60, 60, 1000, 0.6"})
+    void followsADatabaseThatSlowsTenfoldAndRecovers(int millis, int rate, int timeout, double share) {
+        double[] worst = worst("slowdown from " + millis + " ms", 30, (time, gate) -> {
+            Work query =
+                    between(time, 3 * SECOND, 23 * SECOND, exactly(time, 10 * millis * MS), exactly(time, millis * MS));
+            Callers callers = send(time, gate.method("query"), new Permits(8, query), rate, timeout);
+            return () -> new double[] {callers.goodput(3, 23), callers.percentInTime(26, 30)};
+        });
+
+        assertThat(worst[0]).isGreaterThan(share * 8 * 100 / millis);
+        assertThat(worst[1]).isEqualTo(100);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"20, 200, 300", "50, 600, 100", "100, 700, 50", "5, 50, 1000"})
+    void aDownstreamThatSlowsWithoutQueueingGetsTheThreadsThatItNeeds(int before, int after, int rate) {
+        double[] worst = worst("latency " + before + " to " + after, 20, (time, gate) -> {
+            Work call = between(time, 0, 5 * SECOND, exactly(time, before * MS), exactly(time, after * MS));
+            Callers callers = send(time, gate.method("call"), call, rate, 1000);
+            return () -> new double[] {callers.percentInTime(8, 20), callers.percentInTime(5, 8)};
+        });
+
+        assertThat(worst[0]).isEqualTo(100);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "even, 2, 2000, 100",
+        "even, 300, 300, 1000",
+        "even, 5000, 20, 20000",
+        "random, 20, 500, 500",
+        "random, 300, 100, 2000",
+        "rarely slow, 5, 300, 500"
+    })
+    void healthyLoadNeverWaits(String shape, int millis, int rate, int timeout) {
+        SimulatorTest.seeds(SEEDS).forEach(seed -> {
+            Timeline time = new Timeline(seed);
+            SimulatedGate gate = SimulatedGate.adaptive(time);
+            Work work = switch (shape) {
+                case "even" -> block(time, millis * MS);
+                case "random" -> done -> time.after(time.exponential(millis * MS), done);
+                default -> sometimes(time, 0.05, block(time, 400 * millis * MS), block(time, millis * MS));
+            };
+            new Callers(time, gate.method("call"), work, timeout * MS)
+                    .open(now -> now < 20 * SECOND ? rate / 4.0 : rate);
+
+            time.runUntil(40 * SECOND);
+
+            assertThat(gate.mostWaiting()).as("seed %d", seed).isZero();
+        });
+    }
+
+    @Test
+    void healthyLoadStraightAfterAnOverloadIsServed() {
+        double[] worst = worst("after-overload", 12, (time, gate) -> {
+            Work query = between(time, 0, 6 * SECOND, new Permits(8, exactly(time, 300 * MS)), exactly(time, 300 * MS));
+            Callers same = new Callers(time, gate.method("query"), query, SECOND).paced(now -> 55);
+            Callers other = new Callers(time, gate.method("other"), exactly(time, 400 * MS), SECOND)
+                    .paced(now -> now < 6 * SECOND ? 0 : 150);
+            return () -> new double[] {other.percentInTime(6, 12), same.percentInTime(7, 12)};
+        });
+
+        assertThat(worst).containsExactly(100, 100);
+    }
+
+    @Test
+    void oneCallersTinyTimeoutDoesNotMoveTheLimitForAll() {
+        double[] worst = worst("tiny timeout", 15, (time, gate) -> {
+            Work query = new Permits(8, exactly(time, 300 * MS));
+            send(time, gate.method("query", "hasty", false), query, 5, 10);
+            return goodput(send(time, gate.method("query"), query, 55, 1000), 3, 15);
+        });
+
+        assertThat(worst[0]).isGreaterThan(0.9 * (8 / 0.3 - 5));
+    }
+
+    @Test
+    void aMethodThatCallsItselfDoesNotDeadlock() {
+        double[] worst = worst("recursive", 15, (time, gate) -> {
+            Endpoint again = gate.nestedMethod("query");
+            Work work = new Permits(8, exactly(time, 150 * MS)).then(again.call(exactly(time, 5 * MS)));
+            Callers callers =
+                    new Callers(time, gate.method("query"), work, SECOND).paced(now -> now < 9 * SECOND ? 105 : 35);
+            return () -> new double[] {callers.goodput(3, 9), callers.percentInTime(11, 15)};
+        });
+
+        assertThat(worst[0]).isPositive();
+        assertThat(worst[1]).isEqualTo(100);
+    }
+
+    @Test
+    void callersWithNoTimeoutGetALimitByTrials() {
+        Timeline time = new Timeline(SimulatorTest.FIRST_SEED);
+        SimulatedGate gate = SimulatedGate.adaptive(time);
+        Callers callers = new Callers(time, gate.method("query"), Workload.connections(time), Endpoint.NO_TIMEOUT)
+                .open(now -> 400);
+
+        time.runUntil(30 * SECOND);
+
+        assertThat(gate.limit("query").limit()).isBetween(6, 49);
+        assertThat(callers.goodput(10, 30)).isGreaterThan(180);
+    }
+}
