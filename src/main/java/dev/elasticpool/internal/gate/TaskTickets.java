@@ -6,13 +6,14 @@ import dev.elasticpool.internal.admission.MethodShare;
 import dev.elasticpool.internal.admission.Priority;
 import dev.elasticpool.internal.engine.Platform;
 import dev.elasticpool.internal.engine.TaskWalk;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** The tasks at a gate that have not begun. The queue's view shows the application's own, and a stop hands back all. */
 final class TaskTickets {
     private final MethodShare plainTasks;
-    private final AtomicLong numbers = new AtomicLong();
-    private final Map<Long, TaskTicket> byNumber = new ConcurrentSkipListMap<>();
+
+    /** Oldest first. Guarded by this object's lock. */
+    private final Set<TaskTicket> notBegun = new LinkedHashSet<>();
 
     /** By the task that Triple submits each time a stream has messages. The stream ends when Triple lets go of that. */
     private final Map<Runnable, Stream> streams = Collections.synchronizedMap(new WeakHashMap<>());
@@ -47,7 +49,7 @@ final class TaskTickets {
 
     /** All the application's own tasks take their turns as one method. */
     TaskTicket forPlain(Runnable task, long arrivedAt) {
-        return add(new TaskTicket(task, numbers.incrementAndGet(), plainTasks, "", Priority.NORMAL, arrivedAt));
+        return add(new TaskTicket(task, plainTasks, "", Priority.NORMAL, arrivedAt));
     }
 
     void streamOpens(Runnable transports, Ticket opener) {
@@ -62,38 +64,32 @@ final class TaskTickets {
         if (stream == null) {
             return null;
         }
-        TaskTicket ticket = new TaskTicket(
-                wrapped, numbers.incrementAndGet(), stream.method, stream.caller, stream.priority, clock.nanoTime());
+        TaskTicket ticket = new TaskTicket(wrapped, stream.method, stream.caller, stream.priority, clock.nanoTime());
         ticket.continuation = true;
         return add(ticket);
     }
 
-    private TaskTicket add(TaskTicket ticket) {
-        byNumber.put(ticket.number, ticket);
+    private synchronized TaskTicket add(TaskTicket ticket) {
+        notBegun.add(ticket);
         return ticket;
     }
 
-    /** Returns the task to exactly one caller. */
-    boolean take(TaskTicket ticket) {
-        boolean taken = ticket.claim();
-        try {
-            byNumber.remove(ticket.number);
-        } catch (OutOfMemoryError heapFull) {
-            // A stale entry is harmless, since its task has been claimed. A lost task is not.
-        }
-        return taken;
+    /** True for exactly one of those who would run the task, refuse it or hand it back. */
+    synchronized boolean take(TaskTicket ticket) {
+        return notBegun.remove(ticket);
+    }
+
+    private synchronized List<TaskTicket> snapshot() {
+        return new ArrayList<>(notBegun);
     }
 
     List<Runnable> takeAll() {
-        return byNumber.values().stream()
-                .filter(this::take)
-                .map(ticket -> ticket.task)
-                .collect(Collectors.toList());
+        return snapshot().stream().filter(this::take).map(ticket -> ticket.task).collect(Collectors.toList());
     }
 
     /** Walks the application's tasks that wait. {@code leave} takes one out of the scheduler, if it is still there. */
     TaskWalk waiting(Predicate<TaskTicket> leave) {
-        Iterator<TaskTicket> tickets = byNumber.values().stream()
+        Iterator<TaskTicket> tickets = snapshot().stream()
                 .filter(ticket -> ticket.method == plainTasks && ticket.state() == Call.State.WAITING)
                 .iterator();
         return new TaskWalk() {

@@ -2,9 +2,9 @@ package dev.elasticpool.internal.engine;
 
 import dev.elasticpool.internal.pool.Pool;
 import dev.elasticpool.internal.pool.Rig;
+import java.lang.reflect.Field;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -78,17 +78,65 @@ public final class LincheckWorld implements Platform, EngineHost {
         return new LincheckWorld(lead, settings, true);
     }
 
-    /** A factory cannot put off a thread's start, so each of the pool's threads stands for an actor. */
     private Pool newPool(PoolSpec spec) {
-        ThreadFactory actors = worker -> new Thread() {
-            @Override
-            public void start() {
-                spawn(worker, true);
-            }
-        };
-        Pool built = new Pool("model", spec, actors, (task, executor) -> {}, this::fail, this);
+        Pool built = new Pool("model", spec, Thread::new, (task, executor) -> {}, this::fail, this);
         built.onTermination(terminations::incrementAndGet);
+        startActorsFor(Rig.engine(built));
         return built;
+    }
+
+    /** A factory cannot put off a thread's start, so the world starts an engine's threads, and its host does the rest. */
+    public void startActorsFor(Engine other) {
+        try {
+            Field field = Engine.class.getDeclaredField("host");
+            field.setAccessible(true);
+            field.set(other, new ActorHost((EngineHost) field.get(other)));
+        } catch (ReflectiveOperationException failure) {
+            throw new LinkageError("Engine has no host", failure);
+        }
+    }
+
+    private final class ActorHost implements EngineHost {
+        private final EngineHost own;
+
+        ActorHost(EngineHost own) {
+            this.own = own;
+        }
+
+        @Override
+        public void startThread(Runnable worker, boolean virtual) {
+            spawn(worker, true);
+        }
+
+        @Override
+        public void workerStarted(boolean virtual) {
+            own.workerStarted(virtual);
+        }
+
+        @Override
+        public int capacity(PoolSpec spec) {
+            return own.capacity(spec);
+        }
+
+        @Override
+        public int spareThreads() {
+            return own.spareThreads();
+        }
+
+        @Override
+        public void run(Runnable task, long submittedAt) {
+            own.run(task, submittedAt);
+        }
+
+        @Override
+        public void workerFailed(Throwable cause) {
+            fail("A worker died", cause);
+        }
+
+        @Override
+        public void terminated() {
+            own.terminated();
+        }
     }
 
     private void fail(String message, Throwable cause) {

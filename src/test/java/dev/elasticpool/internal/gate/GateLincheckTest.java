@@ -11,6 +11,7 @@ import dev.elasticpool.internal.engine.Counts;
 import dev.elasticpool.internal.engine.LincheckWorld;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.apache.dubbo.remoting.exchange.Request;
 import org.jetbrains.lincheck.Lincheck;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -34,6 +35,8 @@ class GateLincheckTest {
                 draft.queues = 2;
             });
             gate = world.pool.openGate(Probe.TRANSPORT);
+            world.startActorsFor(gate.handOver.answerers.engine);
+            world.passTime(1);
             world.invariants = this::checkInvariants;
             gate.setFair(true);
         }
@@ -72,6 +75,11 @@ class GateLincheckTest {
             } else {
                 call.run();
             }
+        }
+
+        void send(Probe call) {
+            Runnable request = call.new Request();
+            check(gate.intake.submit(request, request, Transport.Origin.ANSWERS_REFUSALS, false) == null, "refused");
         }
 
         Probe waitingCall() {
@@ -224,10 +232,9 @@ class GateLincheckTest {
     @Test
     void aSlotThatIsHandedToTheSameThreadAgainstShutdownNow() {
         explore(scene -> {
-            Probe second = scene.call();
-            Probe first = new Probe(scene.world.pool, scene.method, "app", Priority.NORMAL, () -> scene.park(second));
+            Probe first = new Probe(scene.world.pool, scene.method, "app", Priority.NORMAL, scene::waitingCall);
             scene.outcomes[scene.sent++] = first.outcomes;
-            first.send();
+            scene.send(first);
             scene.world.race(scene::stop);
         });
     }
@@ -235,16 +242,17 @@ class GateLincheckTest {
     @Test
     void twoArrivalsOnOneThreadKeepTheirOrder() {
         explore(scene -> {
-            Probe second = scene.call();
-            Probe first = new Probe(
+            Probe first = scene.call();
+            scene.send(first);
+            scene.world.passTime(1);
+            Probe second = new Probe(
                     scene.world.pool,
                     scene.method,
                     "app",
                     Priority.NORMAL,
-                    () -> check(second.outcome == null, "overtaken"));
-            scene.outcomes[scene.sent++] = first.outcomes;
-            first.send();
-            second.send();
+                    () -> check(first.outcome != null, "overtook"));
+            scene.outcomes[scene.sent++] = second.outcomes;
+            scene.send(second);
             scene.world.race();
         });
     }

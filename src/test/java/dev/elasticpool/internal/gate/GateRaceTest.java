@@ -339,6 +339,7 @@ class GateRaceTest {
                 decoding.run();
             }
         });
+        stage.advance(Duration.ofMillis(1));
         send(() -> order.add(2));
         assertThat(order).isEmpty();
         rig.open(decoding);
