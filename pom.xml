@@ -200,6 +200,16 @@
               </annotationProcessorPaths>
             </configuration>
           </execution>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <!-- The generator of traffic is shared with the benchmarks. -->
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/src/traffic/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

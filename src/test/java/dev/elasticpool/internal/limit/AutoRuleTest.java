@@ -1,12 +1,14 @@
 package dev.elasticpool.internal.limit;
 
 import static dev.elasticpool.internal.limit.SimulatedPool.THREADS;
-import static dev.elasticpool.internal.limit.Timeline.MS;
-import static dev.elasticpool.internal.limit.Timeline.SECOND;
-import static dev.elasticpool.internal.limit.Work.between;
-import static dev.elasticpool.internal.limit.Work.block;
+import static dev.elasticpool.traffic.Step.between;
+import static dev.elasticpool.traffic.Step.block;
+import static dev.elasticpool.traffic.Timeline.MS;
+import static dev.elasticpool.traffic.Timeline.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.elasticpool.traffic.Step;
+import dev.elasticpool.traffic.Timeline;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
@@ -58,7 +60,7 @@ class AutoRuleTest {
         long run = runMillis * MS;
         long end = Math.max(10 * SECOND, 10 * run);
         // The load keeps 13 threads busy, and then 130.
-        Work work = between(time, 0, end / 2, block(time, run / 10), block(time, run));
+        Step work = between(time, 0, end / 2, block(time, run / 10), block(time, run));
         Callers callers = new Callers(time, pool, work, 10 * run).open(now -> 130.0 * SECOND / run);
 
         time.runUntil(end);
@@ -94,7 +96,7 @@ class AutoRuleTest {
         Timeline time = new Timeline(seed);
         SimulatedPool pool = overloadedFor20Seconds(time, 1);
         assertThat(pool.limit()).isLessThan(50);
-        Work outer = pool.call(block(time, 10 * MS));
+        Step outer = pool.call(block(time, 10 * MS));
         AtomicInteger finished = new AtomicInteger();
         for (int i = 0; i < 190; i++) {
             pool.call(outer).start(finished::incrementAndGet);

@@ -1,8 +1,10 @@
 package dev.elasticpool.internal.limit;
 
-import static dev.elasticpool.internal.limit.Timeline.MS;
-import static dev.elasticpool.internal.limit.Timeline.SECOND;
+import static dev.elasticpool.traffic.Timeline.MS;
+import static dev.elasticpool.traffic.Timeline.SECOND;
 
+import dev.elasticpool.traffic.Step;
+import dev.elasticpool.traffic.Timeline;
 import java.util.Arrays;
 import java.util.function.LongToDoubleFunction;
 
@@ -19,11 +21,11 @@ final class Callers {
     private final int[] failedBySending = new int[LONGEST_RUN_SECONDS];
     private final Timeline time;
     private final Endpoint pool;
-    private final Work work;
+    private final Step work;
     private final long timeout;
     private int active;
 
-    Callers(Timeline time, Endpoint pool, Work work, long timeout) {
+    Callers(Timeline time, Endpoint pool, Step work, long timeout) {
         this.time = time;
         this.pool = pool;
         this.work = work;

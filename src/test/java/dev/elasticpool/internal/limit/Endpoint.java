@@ -1,5 +1,7 @@
 package dev.elasticpool.internal.limit;
 
+import dev.elasticpool.traffic.Step;
+
 /** What simulated callers send their calls to. */
 interface Endpoint {
     /** The timeout of a call that is never shed. */
@@ -10,10 +12,10 @@ interface Endpoint {
         void accept(boolean served);
     }
 
-    void submit(Work work, long timeout, Reply reply);
+    void submit(Step work, long timeout, Reply reply);
 
-    /** Work that calls this endpoint, and holds its thread until the answer. */
-    default Work call(Work inner) {
+    /** Step that calls this endpoint, and holds its thread until the answer. */
+    default Step call(Step inner) {
         return done -> submit(inner, NO_TIMEOUT, served -> done.run());
     }
 }

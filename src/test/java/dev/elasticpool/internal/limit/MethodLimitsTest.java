@@ -1,13 +1,17 @@
 package dev.elasticpool.internal.limit;
 
-import static dev.elasticpool.internal.limit.Timeline.MS;
-import static dev.elasticpool.internal.limit.Timeline.SECOND;
-import static dev.elasticpool.internal.limit.Work.between;
-import static dev.elasticpool.internal.limit.Work.block;
-import static dev.elasticpool.internal.limit.Work.exactly;
-import static dev.elasticpool.internal.limit.Work.sometimes;
+import static dev.elasticpool.traffic.Step.between;
+import static dev.elasticpool.traffic.Step.block;
+import static dev.elasticpool.traffic.Step.exactly;
+import static dev.elasticpool.traffic.Step.sometimes;
+import static dev.elasticpool.traffic.Timeline.MS;
+import static dev.elasticpool.traffic.Timeline.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.elasticpool.traffic.Permits;
+import dev.elasticpool.traffic.Processors;
+import dev.elasticpool.traffic.Step;
+import dev.elasticpool.traffic.Timeline;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
@@ -50,7 +54,7 @@ class MethodLimitsTest {
         return columns.stream().mapToDouble(DoubleSummaryStatistics::getMin).toArray();
     }
 
-    private static Callers send(Timeline time, Endpoint to, Work work, int rate, int timeoutMillis) {
+    private static Callers send(Timeline time, Endpoint to, Step work, int rate, int timeoutMillis) {
         return new Callers(time, to, work, timeoutMillis * MS).paced(now -> rate);
     }
 
@@ -63,7 +67,7 @@ class MethodLimitsTest {
     void findsTheLimitOfAConnectionPoolWithinThreeSeconds(boolean futures) {
         double[] worst = worst(futures ? "futures" : "connections", 15, (time, gate) -> {
             Endpoint query = futures ? gate.futureMethod("query") : gate.method("query");
-            return goodput(send(time, query, new Permits(8, exactly(time, 300 * MS)), 55, 1000), 3, 15);
+            return goodput(send(time, query, new Permits(time, 8, exactly(time, 300 * MS)), 55, 1000), 3, 15);
         });
 
         assertThat(worst[0]).isGreaterThan(0.9 * 8 / 0.3);
@@ -89,7 +93,7 @@ class MethodLimitsTest {
     void aSlowMethodYieldsConnectionsToAQuickOne(
             int size, int quick, int quickRate, int quickTimeout, int slow, int slowRate, int slowTimeout, int from) {
         double[] worst = worst("shared " + size, 17, (time, gate) -> {
-            Permits database = new Permits(size);
+            Permits database = new Permits(time, size, true);
             Callers lookups = send(
                     time, gate.method("lookup"), database.hold(exactly(time, quick * MS)), quickRate, quickTimeout);
             Callers reports =
@@ -105,7 +109,7 @@ class MethodLimitsTest {
     @ValueSource(booleans = {false, true})
     void aHealthySlowMethodIsLeftWhole(boolean uneven) {
         double[] worst = worst("healthy-beside", 15, (time, gate) -> {
-            Callers queries = send(time, gate.method("query"), new Permits(8, exactly(time, 300 * MS)), 55, 1000);
+            Callers queries = send(time, gate.method("query"), new Permits(time, 8, exactly(time, 300 * MS)), 55, 1000);
             Callers healthy =
                     send(time, gate.method("healthy"), uneven ? block(time, SECOND) : exactly(time, SECOND), 80, 3000);
             return () -> new double[] {healthy.percentInTime(0, 15), queries.goodput(3, 15)};
@@ -120,9 +124,9 @@ class MethodLimitsTest {
     @CsvSource({"40, 100, 1000, 0.9", "20, 300, 500, 0.9", "5, 800, 300, 0.9", "60, 60, 1000, 0.6"})
     void followsADatabaseThatSlowsTenfoldAndRecovers(int millis, int rate, int timeout, double share) {
         double[] worst = worst("slowdown from " + millis + " ms", 30, (time, gate) -> {
-            Work query =
+            Step query =
                     between(time, 3 * SECOND, 23 * SECOND, exactly(time, 10 * millis * MS), exactly(time, millis * MS));
-            Callers callers = send(time, gate.method("query"), new Permits(8, query), rate, timeout);
+            Callers callers = send(time, gate.method("query"), new Permits(time, 8, query), rate, timeout);
             return () -> new double[] {callers.goodput(3, 23), callers.percentInTime(26, 30)};
         });
 
@@ -134,7 +138,7 @@ class MethodLimitsTest {
     @CsvSource({"20, 200, 300", "50, 600, 100", "100, 700, 50", "5, 50, 1000"})
     void aDownstreamThatSlowsWithoutQueueingGetsTheThreadsThatItNeeds(int before, int after, int rate) {
         double[] worst = worst("latency " + before + " to " + after, 20, (time, gate) -> {
-            Work call = between(time, 0, 5 * SECOND, exactly(time, before * MS), exactly(time, after * MS));
+            Step call = between(time, 0, 5 * SECOND, exactly(time, before * MS), exactly(time, after * MS));
             Callers callers = send(time, gate.method("call"), call, rate, 1000);
             return () -> new double[] {callers.percentInTime(8, 20), callers.percentInTime(5, 8)};
         });
@@ -155,7 +159,7 @@ class MethodLimitsTest {
         SimulatorTest.seeds(SEEDS).forEach(seed -> {
             Timeline time = new Timeline(seed);
             SimulatedGate gate = SimulatedGate.adaptive(time);
-            Work work = switch (shape) {
+            Step work = switch (shape) {
                 case "even" -> block(time, millis * MS);
                 case "random" -> done -> time.after(time.exponential(millis * MS), done);
                 default -> sometimes(time, 0.05, block(time, 400 * millis * MS), block(time, millis * MS));
@@ -172,7 +176,8 @@ class MethodLimitsTest {
     @Test
     void healthyLoadStraightAfterAnOverloadIsServed() {
         double[] worst = worst("after-overload", 12, (time, gate) -> {
-            Work query = between(time, 0, 6 * SECOND, new Permits(8, exactly(time, 300 * MS)), exactly(time, 300 * MS));
+            Step query = between(
+                    time, 0, 6 * SECOND, new Permits(time, 8, exactly(time, 300 * MS)), exactly(time, 300 * MS));
             Callers same = new Callers(time, gate.method("query"), query, SECOND).paced(now -> 55);
             Callers other = new Callers(time, gate.method("other"), exactly(time, 400 * MS), SECOND)
                     .paced(now -> now < 6 * SECOND ? 0 : 150);
@@ -185,7 +190,7 @@ class MethodLimitsTest {
     @Test
     void oneCallersTinyTimeoutDoesNotMoveTheLimitForAll() {
         double[] worst = worst("tiny timeout", 15, (time, gate) -> {
-            Work query = new Permits(8, exactly(time, 300 * MS));
+            Step query = new Permits(time, 8, exactly(time, 300 * MS));
             send(time, gate.method("query", "hasty", false), query, 5, 10);
             return goodput(send(time, gate.method("query"), query, 55, 1000), 3, 15);
         });
@@ -197,7 +202,7 @@ class MethodLimitsTest {
     void aMethodThatCallsItselfDoesNotDeadlock() {
         double[] worst = worst("recursive", 15, (time, gate) -> {
             Endpoint again = gate.nestedMethod("query");
-            Work work = new Permits(8, exactly(time, 150 * MS)).then(again.call(exactly(time, 5 * MS)));
+            Step work = new Permits(time, 8, exactly(time, 150 * MS)).then(again.call(exactly(time, 5 * MS)));
             Callers callers =
                     new Callers(time, gate.method("query"), work, SECOND).paced(now -> now < 9 * SECOND ? 105 : 35);
             return () -> new double[] {callers.goodput(3, 9), callers.percentInTime(11, 15)};

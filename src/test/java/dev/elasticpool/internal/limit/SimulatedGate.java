@@ -1,6 +1,6 @@
 package dev.elasticpool.internal.limit;
 
-import static dev.elasticpool.internal.limit.Timeline.MS;
+import static dev.elasticpool.traffic.Timeline.MS;
 
 import dev.elasticpool.internal.admission.Call;
 import dev.elasticpool.internal.admission.Cap;
@@ -9,6 +9,11 @@ import dev.elasticpool.internal.admission.MethodShare;
 import dev.elasticpool.internal.admission.Priority;
 import dev.elasticpool.internal.admission.Scheduler;
 import dev.elasticpool.internal.admission.Schedulers;
+import dev.elasticpool.traffic.Operation;
+import dev.elasticpool.traffic.Simulation;
+import dev.elasticpool.traffic.Step;
+import dev.elasticpool.traffic.Timeline;
+import dev.elasticpool.traffic.Traffic;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -65,6 +70,28 @@ final class SimulatedGate {
         };
     }
 
+    Simulation.Pool serving(Traffic traffic) {
+        return (index, step, reply) -> {
+            Operation of = index == Simulation.NESTED ? null : traffic.methods().get(index);
+            MethodShare method =
+                    methods.computeIfAbsent("m" + index, key -> new MethodShare(key, new Cap(), time.now()));
+            Call call = new SimulatedCall(
+                    method,
+                    of == null ? OWN_APPLICATION : of.application(),
+                    time.now(),
+                    step,
+                    of != null && of.kind() == Operation.Kind.FUTURE,
+                    reply::accept);
+            call.timeoutNanos =
+                    of == null ? 1000 * MS : of.timeout() == Operation.Timeout.SENT ? of.timeoutMillis() * MS : 0;
+            call.sheddable = call.timeoutNanos > 0 && (of == null || of.kind() != Operation.Kind.VOID);
+            if (scheduler.admit(call, time.now()) != Call.State.WAITING) {
+                ((SimulatedCall) call).proceed();
+            }
+            act();
+        };
+    }
+
     MethodLimit limit(String method) {
         return methods.get(method).limit();
     }
@@ -87,11 +114,11 @@ final class SimulatedGate {
     }
 
     private final class SimulatedCall extends Call {
-        private final Work work;
+        private final Step work;
         private final boolean future;
         private final Endpoint.Reply reply;
 
-        SimulatedCall(MethodShare method, String caller, long now, Work work, boolean future, Endpoint.Reply reply) {
+        SimulatedCall(MethodShare method, String caller, long now, Step work, boolean future, Endpoint.Reply reply) {
             super(method, caller, Priority.NORMAL, now);
             this.work = work;
             this.future = future;

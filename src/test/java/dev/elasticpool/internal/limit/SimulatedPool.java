@@ -3,6 +3,8 @@ package dev.elasticpool.internal.limit;
 import dev.elasticpool.fixture.Reply;
 import dev.elasticpool.internal.admission.LateRule;
 import dev.elasticpool.internal.admission.LeastRun;
+import dev.elasticpool.traffic.Step;
+import dev.elasticpool.traffic.Timeline;
 import java.util.ArrayDeque;
 import java.util.IntSummaryStatistics;
 import java.util.Queue;
@@ -55,7 +57,7 @@ final class SimulatedPool implements Endpoint {
     }
 
     @Override
-    public void submit(Work work, long timeout, Reply reply) {
+    public void submit(Step work, long timeout, Reply reply) {
         if (load() >= ceiling + QUEUES) {
             sample.refused++;
             reply.accept(false);
@@ -116,5 +118,5 @@ final class SimulatedPool implements Endpoint {
         time.after(rule.intervalNanos(), this::takeSample);
     }
 
-    private record Task(Work work, long submittedAt, long timeout, Reply reply) {}
+    private record Task(Step work, long submittedAt, long timeout, Reply reply) {}
 }

@@ -1,10 +1,15 @@
 package dev.elasticpool.internal.limit;
 
-import static dev.elasticpool.internal.limit.Timeline.MS;
-import static dev.elasticpool.internal.limit.Timeline.SECOND;
-import static dev.elasticpool.internal.limit.Work.between;
-import static dev.elasticpool.internal.limit.Work.block;
-import static dev.elasticpool.internal.limit.Work.sometimes;
+import static dev.elasticpool.traffic.Step.between;
+import static dev.elasticpool.traffic.Step.block;
+import static dev.elasticpool.traffic.Step.sometimes;
+import static dev.elasticpool.traffic.Timeline.MS;
+import static dev.elasticpool.traffic.Timeline.SECOND;
+
+import dev.elasticpool.traffic.Permits;
+import dev.elasticpool.traffic.Processors;
+import dev.elasticpool.traffic.Step;
+import dev.elasticpool.traffic.Timeline;
 
 /** The simulator's workloads. Each runs at half its capacity, and then at twice, unless it says otherwise. */
 enum Workload {
@@ -47,8 +52,8 @@ enum Workload {
         this.timeout = timeoutMillis * MS;
     }
 
-    static Work connections(Timeline time) {
-        return new Permits(8, block(time, 40 * MS));
+    static Step connections(Timeline time) {
+        return new Permits(time, 8, block(time, 40 * MS));
     }
 
     /** Runs this workload on a pool with these bounds, and returns its goodput. */
@@ -101,7 +106,7 @@ enum Workload {
         return this == NESTED ? SimulatedPool.THREADS - 10 : callers;
     }
 
-    private Work handler(Timeline time, Endpoint pool) {
+    private Step handler(Timeline time, Endpoint pool) {
         if (this == PAUSES || this == PAUSES_WITH_CONNECTIONS) {
             pauseNowAndThen(time);
         }
@@ -112,11 +117,11 @@ enum Workload {
             case MIXED -> cpu.compute(20 * MS).then(block(time, 100 * MS));
             case BIMODAL -> sometimes(time, 0.1, block(time, 4500 * MS), block(time, 50 * MS));
             case BIMODAL_CPU -> sometimes(time, 0.1, cpu.compute(155 * MS), cpu.compute(5 * MS));
-            case LOCK -> block(time, 20 * MS).then(new Permits(1, block(time, 5 * MS)));
+            case LOCK -> block(time, 20 * MS).then(new Permits(time, 1, block(time, 5 * MS)));
             case CONNECTIONS, BURSTS, RARE_BURSTS, PAUSES_WITH_CONNECTIONS -> connections(time);
             case SLOWDOWN -> between(time, CHANGE, RECOVERY, block(time, 660 * MS), block(time, 66 * MS));
             case SLOWDOWN_BEHIND_CONNECTIONS ->
-                new Permits(8, between(time, CHANGE, RECOVERY, block(time, 400 * MS), block(time, 40 * MS)));
+                new Permits(time, 8, between(time, CHANGE, RECOVERY, block(time, 400 * MS), block(time, 40 * MS)));
             case SHIFT -> between(time, CHANGE, RECOVERY, block(time, 200 * MS), connections(time));
             case NESTED -> block(time, 100 * MS).then(pool.call(block(time, 100 * MS)));
         };

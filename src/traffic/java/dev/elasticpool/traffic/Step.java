@@ -1,27 +1,27 @@
-package dev.elasticpool.internal.limit;
+package dev.elasticpool.traffic;
 
 /** What a handler does with its thread, in virtual time. */
-interface Work {
+public interface Step {
     void start(Runnable done);
 
-    default Work then(Work next) {
+    default Step then(Step next) {
         return done -> start(() -> next.start(done));
     }
 
-    static Work block(Timeline time, long meanNanos) {
+    static Step block(Timeline time, long meanNanos) {
         return done -> time.after(time.about(meanNanos), done);
     }
 
-    static Work exactly(Timeline time, long nanos) {
+    static Step exactly(Timeline time, long nanos) {
         return done -> time.after(nanos, done);
     }
 
-    static Work sometimes(Timeline time, double probability, Work rare, Work usual) {
+    static Step sometimes(Timeline time, double probability, Step rare, Step usual) {
         return done -> (time.chance(probability) ? rare : usual).start(done);
     }
 
     /** Does {@code inside} if it starts in the given span of time, and {@code outside} if not. */
-    static Work between(Timeline time, long from, long to, Work inside, Work outside) {
+    static Step between(Timeline time, long from, long to, Step inside, Step outside) {
         return done -> (time.now() >= from && time.now() < to ? inside : outside).start(done);
     }
 }

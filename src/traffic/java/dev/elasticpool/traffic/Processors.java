@@ -1,10 +1,10 @@
-package dev.elasticpool.internal.limit;
+package dev.elasticpool.traffic;
 
 import java.util.Comparator;
 import java.util.PriorityQueue;
 
 /** Cores shared equally among the threads that compute. */
-final class Processors {
+public final class Processors {
     /** What each thread beyond the cores adds to all work, in switches and cache misses: 20% at 200 threads. */
     private static final double OVERHEAD = 0.001;
 
@@ -18,15 +18,19 @@ final class Processors {
     private long updatedAt;
     private long plan;
 
-    Processors(Timeline time, int cores) {
+    public Processors(Timeline time, int cores) {
         this.time = time;
         this.cores = cores;
     }
 
-    Work compute(long meanNanos) {
+    public Step compute(long meanNanos) {
+        return done -> computeExactly(time.about(meanNanos)).start(done);
+    }
+
+    public Step computeExactly(long nanos) {
         return done -> {
             advance();
-            jobs.add(new Job(progress + time.about(meanNanos), done));
+            jobs.add(new Job(progress + nanos, time.park(null, done)));
             planNextFinish();
         };
     }

@@ -1,0 +1,55 @@
+package dev.elasticpool.internal.limit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.elasticpool.traffic.Generator;
+import dev.elasticpool.traffic.Score;
+import dev.elasticpool.traffic.Simulation;
+import dev.elasticpool.traffic.Traffic;
+import dev.elasticpool.traffic.Verdict;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Judges the real scheduler and its rules on generated traffic, and prints the table of docs/contributing/simulator.md. */
+class GeneratedTest {
+    /** Rules are tuned on seeds below 10,000. */
+    private static final int FIRST = Integer.getInteger("generated.first", 10_001);
+
+    private static final int COUNT = Integer.getInteger("generated.count", 400);
+    private static final String OURS = "`adaptive-core`";
+
+    private static Verdict verdict;
+
+    @BeforeAll
+    static void play() {
+        verdict = new Verdict(LongStream.range(FIRST, FIRST + COUNT)
+                .parallel()
+                .mapToObj(GeneratedTest::play)
+                .toList());
+        System.out.println(verdict);
+        Stream.of(verdict.weak(OURS), verdict.harmed(OURS, 2), COUNT == 1 ? verdict.rows() : List.<Verdict.Row>of())
+                .flatMap(List::stream)
+                .distinct()
+                .forEach(row -> System.out.println(row.describe()));
+    }
+
+    private static Verdict.Row play(long seed) {
+        Traffic traffic = Generator.draw(seed);
+        Score ours =
+                Simulation.play(traffic, time -> SimulatedGate.adaptive(time).serving(traffic));
+        return new Verdict.Row(
+                traffic,
+                Simulation.fixed(traffic, 0),
+                Simulation.byHand(traffic).score(),
+                Map.of(OURS, ours));
+    }
+
+    @Test
+    void itIsAheadOfDubbosDefault() {
+        assertThat(verdict.score(OURS)).isGreaterThan(verdict.fixed());
+    }
+}

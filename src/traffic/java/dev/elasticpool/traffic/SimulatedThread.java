@@ -1,0 +1,7 @@
+package dev.elasticpool.traffic;
+
+/** The thread that a simulated handler runs on, as a pool could see it. */
+public final class SimulatedThread {
+    /** What {@code LockSupport.getBlocker} would return. */
+    public Object parkedOn;
+}
