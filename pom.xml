@@ -328,6 +328,7 @@
               <sourceFileIncludes>
                 <include>**/executor/ElasticExecutor*.java</include>
                 <include>**/executor/PoolStatistics.java</include>
+                <include>**/ElasticErrors.java</include>
                 <include>**/executor/package-info.java</include>
               </sourceFileIncludes>
             </configuration>

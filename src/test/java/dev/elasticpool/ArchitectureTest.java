@@ -17,6 +17,7 @@ class ArchitectureTest {
             "dev.elasticpool.admin",
             "dev.elasticpool.dubbo.export",
             "dev.elasticpool.dubbo.call",
+            "dev.elasticpool.dubbo.consumer",
             "dev.elasticpool.dubbo.report",
             "dev.elasticpool.dubbo.compat",
             "dev.elasticpool.settings",

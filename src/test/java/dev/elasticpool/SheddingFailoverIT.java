@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.StringValue;
-import dev.elasticpool.dubbo.compat.TripleFailover;
+import dev.elasticpool.dubbo.compat.Receipt;
 import dev.elasticpool.fixture.Calls;
 import dev.elasticpool.fixture.Cluster;
 import dev.elasticpool.fixture.GatedWork;
@@ -97,8 +97,7 @@ class SheddingFailoverIT {
                 provider -> provider.service(service -> service.setRef(echoing(() -> {
                     runs.incrementAndGet();
                     throw new RpcException(
-                            RpcException.NETWORK_EXCEPTION,
-                            "Call shed:" + TripleFailover.receipt(Work.class.getName(), others));
+                            RpcException.NETWORK_EXCEPTION, "Call shed:" + Receipt.of(Work.class.getName(), others));
                 }))));
 
         assertThatThrownBy(() -> consumer.echo("outer")).hasMessageEndingWith("Call shed:");

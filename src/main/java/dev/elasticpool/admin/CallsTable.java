@@ -51,7 +51,7 @@ final class CallsTable {
 
     private void method(MethodFigures method) {
         String limit = method.limit == PoolSpec.UNLIMITED ? "no limit" : "limit " + method.limit;
-        wrap(method.name + " (" + limit + ": " + method.limitReason + ")");
+        wrap(method.name + " (" + limit + ": " + method.limitReason() + ")");
         List<Map.Entry<String, CallFigures>> active = method.callers.entrySet().stream()
                 .filter(caller -> caller.getValue().isActive())
                 .collect(Collectors.toList());

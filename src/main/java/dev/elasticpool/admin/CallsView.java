@@ -54,7 +54,7 @@ final class CallsView {
         row.put("queueWaitMs", PoolView.percentiles(calls.perSecond.waits()::percentile));
         row.put("runTimeMs", PoolView.percentiles(calls.perSecond.runs()::percentile));
         row.put("limit", method.limit);
-        row.put("limitReason", method.limitReason);
+        row.put("limitReason", method.limitReason());
         return row;
     }
 

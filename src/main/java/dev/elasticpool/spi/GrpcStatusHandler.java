@@ -1,7 +1,7 @@
 package dev.elasticpool.spi;
 
 import dev.elasticpool.dubbo.compat.GrpcTrailers;
-import dev.elasticpool.dubbo.compat.TripleFailover;
+import dev.elasticpool.dubbo.compat.Receipt;
 import org.apache.dubbo.common.extension.Activate;
 import org.apache.dubbo.remoting.http12.ExceptionHandler;
 import org.apache.dubbo.remoting.http12.HttpHeaders;
@@ -15,7 +15,7 @@ public final class GrpcStatusHandler implements ExceptionHandler<RpcException, O
     @Override
     public boolean resolveGrpcStatus(
             RpcException error, HttpHeaders trailers, RequestMetadata request, MethodDescriptor method) {
-        if (TripleFailover.hasReceipt(error)) {
+        if (Receipt.isOn(error)) {
             GrpcTrailers.mend(trailers, request);
         }
         return false; // Dubbo goes on to write the status and the message.

@@ -1,7 +1,7 @@
 package dev.elasticpool.spi;
 
 import dev.elasticpool.dubbo.compat.DubboRelease;
-import dev.elasticpool.dubbo.compat.TripleFailover;
+import dev.elasticpool.dubbo.consumer.RefusalWatcher;
 import dev.elasticpool.dubbo.export.ExportWatcher;
 import java.util.List;
 import org.apache.dubbo.common.URL;
@@ -43,7 +43,7 @@ public final class ProtocolHook implements Protocol {
     @Override
     public <T> Invoker<T> refer(Class<T> type, URL url) {
         Invoker<T> invoker = protocol.refer(type, url);
-        return DubboRelease.IS_SUPPORTED ? TripleFailover.around(invoker, url) : invoker;
+        return DubboRelease.IS_SUPPORTED ? RefusalWatcher.around(invoker, url) : invoker;
     }
 
     @Override

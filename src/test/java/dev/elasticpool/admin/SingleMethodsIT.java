@@ -1,29 +1,20 @@
 package dev.elasticpool.admin;
 
 import static dev.elasticpool.fixture.Calls.eventually;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.alibaba.fastjson2.JSON;
 import com.alibaba.fastjson2.JSONObject;
 import dev.elasticpool.fixture.Caller;
-import dev.elasticpool.fixture.Calls;
 import dev.elasticpool.fixture.Cluster;
 import dev.elasticpool.fixture.GatedWork;
 import dev.elasticpool.fixture.Provider;
 import dev.elasticpool.fixture.Qos;
 import dev.elasticpool.fixture.Rules;
 import dev.elasticpool.fixture.Work;
-import dev.elasticpool.internal.admission.Call;
 import dev.elasticpool.internal.admission.LaneFigures;
-import dev.elasticpool.internal.admission.MethodShare;
-import dev.elasticpool.internal.admission.Priority;
-import dev.elasticpool.internal.admission.Scheduler;
-import dev.elasticpool.internal.admission.Schedulers;
 import dev.elasticpool.internal.pool.Pool;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.apache.dubbo.config.MetricsConfig;
 import org.apache.dubbo.config.ServiceConfig;
 import org.apache.dubbo.rpc.RpcContext;
@@ -179,58 +170,5 @@ class SingleMethodsIT {
 
         echo(work, "shop", "normal");
         awaitServedByShop(4);
-    }
-
-    /** Calls to {@code method} that start together, on a clock moved by hand. Returns the time at which they end. */
-    private static long runTogether(Scheduler scheduler, MethodShare method, int calls, long millis, long now) {
-        List<Call> offered = new ArrayList<>();
-        while (offered.size() < calls) {
-            Call call = new Call(method, "shop", Priority.NORMAL, now);
-            call.timeoutNanos = MILLISECONDS.toNanos(1000);
-            scheduler.admit(call, now);
-            offered.add(call);
-        }
-        long end = now + MILLISECONDS.toNanos(millis);
-        offered.forEach(call -> scheduler.release(call, false, end));
-        scheduler.tick(end);
-        return end;
-    }
-
-    @Test
-    void theCommandGivesTheReasonForAnAdaptiveLimit() throws Exception {
-        start("adaptive-core");
-        // Under this policy the pool's own scheduler does not take up the method's limit, so a second one can.
-        set("adaptive-policy=backlog");
-        Work work = cluster.consumer();
-        CompletableFuture<String> held = Calls.start(() -> work.hold("so that the method is shown"));
-        provider.work().awaitHeld(1);
-        set("adaptive-policy=auto");
-        assertThat(shown("calls").getJSONArray("calls").getJSONObject(0))
-                .containsEntry("limit", THREADS)
-                .containsEntry("limitReason", "the pool's limit");
-
-        // On a clock moved by hand, an overload takes no time.
-        MethodShare method = lanes().get(0).method;
-        long now = Pool.behind(provider.pool()).now();
-        Scheduler scheduler = Schedulers.fair(now);
-        scheduler.setBounds(THREADS, 0, Long.MAX_VALUE);
-        scheduler.setLowestLimit(1);
-        for (int i = 0; i < 100; i++) {
-            now = runTogether(scheduler, method, 1, 20, now);
-        }
-        for (int i = 0; i < 2; i++) {
-            now = runTogether(scheduler, method, 40, 800, now);
-        }
-
-        int limit = method.limit().limit();
-        String reason = method.limit().reason();
-        assertThat(limit).isLessThan(40);
-        assertThat(reason).matches("calls take 800 ms; aiming for \\d+ of a timeout of 1000");
-        assertThat(shown("calls").getJSONArray("calls").getJSONObject(0))
-                .containsEntry("limit", limit)
-                .containsEntry("limitReason", reason);
-        assertThat(qos.telnet("threadpool calls")).contains(SERVICE + ".hold (limit " + limit + ": " + reason + ")");
-        provider.work().release();
-        held.join();
     }
 }

@@ -110,11 +110,12 @@ public final class Simulation {
         time.after(traffic.methods().get(method).timeoutMillis() * Timeline.MS, () -> end.accept(false));
         pool.submit(
                 method,
-                done -> handler(method, traffic.job(method, number, time.now())).start(done),
+                done -> handler(method, traffic.job(method, number, time.now()), () -> end.accept(false))
+                        .start(done),
                 end);
     }
 
-    private Step handler(int method, Traffic.Job job) {
+    private Step handler(int method, Traffic.Job job, Runnable fail) {
         Step step = pause(job).then(Step.exactly(time, job.outsideNanos()));
         if (job.heldNanos() > 0) {
             step = step.then(
@@ -124,7 +125,12 @@ public final class Simulation {
                 ? step
                 : step.then(done -> {
                     Runnable wake = time.park(new Object(), done);
-                    pool.submit(NESTED, Step.exactly(time, job.nestedNanos()), served -> wake.run());
+                    pool.submit(NESTED, Step.exactly(time, job.nestedNanos()), served -> {
+                        if (!served) {
+                            fail.run();
+                        }
+                        wake.run();
+                    });
                 });
     }
 

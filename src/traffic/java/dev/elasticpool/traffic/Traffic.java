@@ -195,10 +195,13 @@ public record Traffic(
                 new SplittableRandom(seed).nextLong() + 1_000_003L * method + 7_777_777_777L * number);
     }
 
-    /** The resource that method 0 uses, if any. */
-    public Sort troubledSort() {
-        int resource = methods.get(0).resource();
-        return resource < 0 ? null : resources.get(resource).sort();
+    /** About the most calls a second that it is sent. */
+    public int peakRate() {
+        double first = Math.max(1, Math.max(load(0, 0), load(0, EVENT_BEGINS))) - 1;
+        return (int) (first * methods.get(0).rate()
+                + methods.stream()
+                        .mapToDouble(of -> of.rate() * (of.nestedMillis() > 0 ? 2 : 1))
+                        .sum());
     }
 
     /** One pool of connections or one remote server, and no futures or nested calls. */

@@ -1,15 +1,18 @@
 package dev.elasticpool.bench;
 
+import dev.elasticpool.bench.pool.LanesSuite;
 import dev.elasticpool.bench.pool.PoolSuite;
 import dev.elasticpool.bench.report.Plan;
 import dev.elasticpool.bench.report.Results;
 import dev.elasticpool.bench.report.Suite;
 import dev.elasticpool.bench.rpc.CallsSuite;
 import dev.elasticpool.bench.rpc.FleetSuite;
+import dev.elasticpool.bench.rpc.GeneratedSuite;
 import dev.elasticpool.bench.rpc.MixedSuite;
 import dev.elasticpool.bench.rpc.OverloadSuite;
 import dev.elasticpool.bench.rpc.SizingSuite;
 import dev.elasticpool.bench.rpc.VirtualSuite;
+import dev.elasticpool.bench.rpc.WaitingSuite;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -34,6 +37,9 @@ public final class Main {
             case "calls" -> new CallsSuite();
             case "mixed" -> new MixedSuite();
             case "sizing" -> new SizingSuite();
+            case "waiting" -> new WaitingSuite();
+            case "generated" -> new GeneratedSuite();
+            case "lanes" -> new LanesSuite();
             case "fleet" -> new FleetSuite();
             case "virtual" -> new VirtualSuite();
             default -> throw new IllegalArgumentException("Unknown suite: " + name);

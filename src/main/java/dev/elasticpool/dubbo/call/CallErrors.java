@@ -2,10 +2,11 @@ package dev.elasticpool.dubbo.call;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.elasticpool.dubbo.compat.Receipt;
 import dev.elasticpool.dubbo.compat.Triple;
-import dev.elasticpool.dubbo.compat.TripleFailover;
 import dev.elasticpool.dubbo.report.OverloadLog;
 import dev.elasticpool.dubbo.report.RejectionPolicy;
+import dev.elasticpool.internal.UserText;
 import dev.elasticpool.internal.engine.Refusal;
 import dev.elasticpool.internal.pool.Pool;
 import java.util.concurrent.CompletableFuture;
@@ -39,12 +40,10 @@ final class CallErrors {
 
     /** Throws the error for a late call, or with {@code shed-reply=false} returns a result that never completes. */
     Result shed(RemoteCall call) {
-        String message = "Call shed: the provider is overloaded, and did not run " + call.method.name
-                + ". It had waited " + NANOSECONDS.toMillis(pool.now() - call.arrivedAt) + " ms"
-                + (call.isCancelled()
-                        ? ", until its caller cancelled it,"
-                        : " of its " + NANOSECONDS.toMillis(call.timeoutNanos) + " ms timeout")
-                + " in pool " + pool.name() + ". It is safe to retry on another provider.";
+        // A handler can pass these words on to its own caller, for whom they must stay true.
+        String message = "Call shed: the provider is overloaded, and turned away a call to " + call.method.name
+                + (call.callerName.isEmpty() ? "" : " from " + UserText.label(call.callerName)) + ". " + why(call)
+                + " in pool " + pool.name() + ".";
         log.shed(message);
         try {
             return fail(call, message);
@@ -54,6 +53,16 @@ final class CallErrors {
             }
             return new AsyncRpcResult(new CompletableFuture<>(), call.call);
         }
+    }
+
+    private String why(RemoteCall call) {
+        long timeout = NANOSECONDS.toMillis(call.timeoutNanos);
+        if (call.foundQueueTooSlow()) {
+            return "It would have waited too much of its " + timeout + " ms timeout";
+        }
+        String waited = "It had waited " + NANOSECONDS.toMillis(pool.now() - call.arrivedAt) + " ms";
+        return waited
+                + (call.isCancelled() ? ", until its caller cancelled it," : " of its " + timeout + " ms timeout");
     }
 
     /** Throws the error for a call that found no room. */
@@ -73,7 +82,7 @@ final class CallErrors {
 
     private static RpcException notRun(RemoteCall call, String message) {
         URL url = call.next.getUrl();
-        String receipt = Triple.serves(url) ? TripleFailover.receipt(url.getPath(), call.call) : "";
+        String receipt = Triple.serves(url) ? Receipt.of(url.getPath(), call.call) : "";
         // Exactly this class: Triple serialises it, and a consumer that cannot read it drops the connection.
         // This code reaches gRPC clients as UNAVAILABLE, which they may retry. So would LIMIT_EXCEEDED_EXCEPTION, but a
         // consumer's actives filter takes that for its own refusal, and never gives the slot back.

@@ -87,6 +87,9 @@ final class RemoteCall extends Ticket {
     }
 
     Result enter(CurrentTask task) {
+        if (target.isBoundedByTime(call, task.gate().isFair())) {
+            patienceNanos = timeoutNanos > 0 ? timeoutNanos : CallerTimeout.published(next.getUrl(), target.name);
+        }
         State outcome = task.gate().admit(this, task);
         Detached waiting = detached;
         if (waiting != null && outcome == State.WAITING) {
@@ -111,6 +114,7 @@ final class RemoteCall extends Ticket {
     }
 
     private Result runHandler(CurrentTask task) {
+        CallerTimeout.countDown(call, startedAt() - arrivedAt);
         if (opensStream()) {
             return next.invoke(call); // It keeps the slot until its task ends, for the messages that have arrived.
         }

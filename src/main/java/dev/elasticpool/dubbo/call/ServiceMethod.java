@@ -102,9 +102,16 @@ final class ServiceMethod {
     /** Whether the call may be left unrun: its caller waits for one answer, and so would learn of it. */
     boolean mayShed(Invocation call) {
         Shape shape = shapeOf(call);
-        return ((sheds && shape == Shape.VALUE) || (shedsVoid && shape == Shape.VOID))
-                && !oneWay
-                && !RequestFrame.isOneWay(call);
+        return ((sheds && shape == Shape.VALUE) || (shedsVoid && shape == Shape.VOID)) && !isOneWay(call);
+    }
+
+    /** Whether the call is turned away on arrival if it would wait too long. Nobody waits for a one-way call. */
+    boolean isBoundedByTime(Invocation call, boolean fairShare) {
+        return (fairShare || sheds) && !isOneWay(call);
+    }
+
+    private boolean isOneWay(Invocation call) {
+        return oneWay || RequestFrame.isOneWay(call);
     }
 
     private Shape shapeOf(Invocation call) {

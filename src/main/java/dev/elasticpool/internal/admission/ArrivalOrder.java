@@ -5,14 +5,17 @@ import org.jspecify.annotations.Nullable;
 /** {@code fair-share=false}: all lanes are one queue. Nothing is kept back, and nobody gives way. */
 final class ArrivalOrder implements Policy {
     private final WaitingRoom room;
-    private final LateRule lateRule = new LateRule();
+    private final WaitRule waitRule = new WaitRule();
+    private final RunTimes holdTimes = new RunTimes();
 
     /** The waiting lanes, by the arrival of their oldest call. */
     private final Heap<Lane> lanes;
 
     private int running;
 
-    ArrivalOrder(Lanes all, WaitingRoom room) {
+    ArrivalOrder(Lanes all, WaitingRoom room, int running, long now) {
+        this.running = running;
+        waitRule.moved(now);
         this.room = room;
         lanes = all.waiting;
     }
@@ -40,21 +43,29 @@ final class ArrivalOrder implements Policy {
 
     @Override
     public @Nullable Lane next(int free, int threads, long now) {
-        running = threads - free;
+
         return lanes.first();
     }
 
     @Override
-    public boolean isLate(Call call, long leastRunNanos, long now) {
-        return lateRule.sheds(call, leastRunNanos, room.calls(), running + 1, now);
+    public boolean mayWait(Call call, long now) {
+        Lane first = lanes.first();
+        return waitRule.admits(
+                call, first == null ? null : first.oldestWaiting(), room.calls(), running, holdTimes.mean, now);
     }
 
     @Override
-    public void started(Call call) {}
+    public void started(Call call, long now) {
+        if (running++ == 0) {
+            waitRule.moved(now);
+        }
+    }
 
     @Override
-    public void finished(Call call, long now) {
-        lateRule.served(now - call.startedAt);
+    public void released(Call call, long now) {
+        running--;
+        waitRule.moved(now);
+        holdTimes.add(now - call.startedAt, now);
     }
 
     @Override

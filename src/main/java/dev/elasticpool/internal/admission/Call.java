@@ -1,5 +1,7 @@
 package dev.elasticpool.internal.admission;
 
+import dev.elasticpool.internal.limit.Cohort;
+import dev.elasticpool.internal.limit.Look;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -30,10 +32,16 @@ public class Call {
     public final Priority priority;
     public final long arrivedAt;
 
-    // These four are set before the call is admitted.
+    // These five are set before the call is admitted.
 
     /** The caller's timeout, or 0 if it sent none. */
     public long timeoutNanos;
+
+    /**
+     * How long its caller is taken to wait, which bounds the queue that it may join. It is the timeout if there is one.
+     * Zero if only a full queue may refuse it.
+     */
+    public long patienceNanos;
 
     /** Whether the call may be left unrun once it has been accepted, which needs a timeout. */
     public boolean sheddable;
@@ -48,8 +56,17 @@ public class Call {
     public @Nullable Call nextDecided;
 
     State state = State.NEW;
+
+    /** What the {@link WaitRule} has said, if it was asked. */
+    @Nullable
+    Boolean mayWait;
+
+    /** Set if it started while methods had limits, which then count it. */
+    @Nullable
+    Cohort cohort;
+
     long startedAt;
-    int inFlightAtStart;
+
     long expiresAt;
     long sequence;
 
@@ -63,6 +80,8 @@ public class Call {
     Call next;
 
     private @Nullable Lane lane;
+    private int parkedOn;
+    private long parkedSince;
 
     /** {@code callerName} is the calling application, or empty. */
     public Call(MethodShare method, String callerName, Priority priority, long arrivedAt) {
@@ -79,6 +98,25 @@ public class Call {
     /** Whether it is too late to start a call that has been admitted. */
     public final boolean hasExpired(long now) {
         return sheddable && now - expiresAt >= 0;
+    }
+
+    /** Whether it was turned away on arrival, for the wait that it could expect. */
+    public final boolean foundQueueTooSlow() {
+        return mayWait != null && !mayWait;
+    }
+
+    /** For a call that has got its slot. */
+    public final long startedAt() {
+        return startedAt;
+    }
+
+    /** Adds a running call to a look. Only whoever looks may call this. */
+    public final void show(Look look, int place, long now) {
+        parkedSince = place == parkedOn ? parkedSince : now;
+        parkedOn = place;
+        if (place != Look.NOWHERE) {
+            look.add(method.limit, place, now - parkedSince);
+        }
     }
 
     final Lane lane() {

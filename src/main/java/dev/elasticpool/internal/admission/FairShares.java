@@ -1,5 +1,6 @@
 package dev.elasticpool.internal.admission;
 
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** {@code fair-share=true}: shares the threads among priorities, then callers, then methods. */
@@ -20,7 +21,7 @@ final class FairShares implements Policy {
     private static final int MOST_LOOKS = 16;
 
     private final Lanes lanes;
-    private final MethodLimits limits;
+    private final BooleanSupplier hasLimits;
     private final Reserve reserve;
     private final Eviction eviction;
 
@@ -36,11 +37,11 @@ final class FairShares implements Policy {
     /** The lane that was last due, if the reserve kept it from starting. */
     private @Nullable Lane heldBack;
 
-    FairShares(Lanes lanes, WaitingRoom room, MethodLimits limits, long now) {
+    FairShares(Lanes lanes, WaitingRoom room, BooleanSupplier hasLimits) {
         this.lanes = lanes;
-        this.limits = limits;
+        this.hasLimits = hasLimits;
         byKept = lanes.waiting;
-        reserve = new Reserve(lanes, now);
+        reserve = lanes.reserve;
         eviction = new Eviction(lanes, room);
     }
 
@@ -48,6 +49,7 @@ final class FairShares implements Policy {
 
     @Override
     public void changed(Lane lane, long now) {
+        reserve.update(lane, now);
         file(lane, now);
         lookUnder(lane.method.cap, now);
         lookUnder(lane.method.serviceCap, now);
@@ -100,10 +102,18 @@ final class FairShares implements Policy {
 
     private @Nullable Cap capHolding(Lane lane) {
         MethodShare method = lane.method;
-        if (!method.cap.hasRoom() || !limits.allow(lane)) {
+        if (!method.cap.hasRoom() || !isWithinLimit(lane)) {
             return method.cap;
         }
         return method.serviceCap.hasRoom() ? null : method.serviceCap;
+    }
+
+    /** A caller with nothing in flight may pass the limit by one call, since those in flight may be waiting for it. */
+    private boolean isWithinLimit(Lane lane) {
+        int limit = lane.method.limit.limit();
+        return lane.method.cap.inFlight < limit
+                || (lane.inFlight == 0 && lane.method.lanesInFlight <= limit)
+                || !hasLimits.getAsBoolean();
     }
 
     // Choosing
@@ -180,7 +190,7 @@ final class FairShares implements Policy {
     }
 
     @Override
-    public void started(Call call) {
+    public void started(Call call, long now) {
         if (call.priority != Priority.LOW) {
             boolean passesNormal = call.priority == Priority.CRITICAL && lanes.level(Priority.NORMAL).waiting > 0;
             criticalTurns = passesNormal ? Math.min(Level.NORMAL_KEEPS_ONE_IN, criticalTurns + 1) : 0;
@@ -188,14 +198,15 @@ final class FairShares implements Policy {
     }
 
     @Override
-    public void finished(Call call, long now) {
-        call.lane().lateRule.served(now - call.startedAt);
+    public void released(Call call, long now) {
+        reserve.callEnded(call.lane());
     }
 
     @Override
-    public boolean isLate(Call call, long leastRunNanos, long now) {
+    public boolean mayWait(Call call, long now) {
         Lane lane = call.lane();
-        return lane.lateRule.sheds(call, leastRunNanos, lane.waiting, lane.inFlight + 1, now);
+        return lane.waitRule.admits(
+                call, lane.waitingCalls.first, lane.waiting, lane.inFlight, lane.method.runTimes.mean, now);
     }
 
     @Override

@@ -20,7 +20,8 @@ final class Lane extends Share {
     final MethodShare method;
     final CallList waitingCalls = new CallList();
     final CallList runningCalls = new CallList();
-    final LateRule lateRule = new LateRule();
+    final WaitRule waitRule = new WaitRule();
+    final Reserve.Account account = new Reserve.Account();
 
     /** In its caller's turns, or among the lanes that a cap holds back. */
     final Heap.Entry<Lane> turn = new Heap.Entry<>(this);
@@ -61,6 +62,9 @@ final class Lane extends Share {
         runningCalls.add(call);
         tally.waited(now - call.arrivedAt, now);
         addBusyLanes(running == 1 ? 1 : 0);
+        if (inFlight == 0) {
+            waitRule.moved(now);
+        }
         addInFlight(1);
     }
 
@@ -150,10 +154,10 @@ final class Lane extends Share {
         return Math.max(meanRunNanos, oldest == null ? 0 : now - oldest.startedAt);
     }
 
-    /** The mean number of threads that its finished calls lately used. */
+    /** The mean number of threads that its finished calls lately used. Zero after a long pause. */
     double threadsUsed(long now) {
         fade(now);
-        return busyNanos / MEMORY_NANOS;
+        return (double) (now - movedAt) > 2 * MEMORY_NANOS ? 0 : busyNanos / MEMORY_NANOS;
     }
 
     private void fade(long now) {

@@ -25,6 +25,8 @@ final class Lanes {
     /** The waiting lanes, in the order that the policy needs. */
     final Heap<Lane> waiting = new Heap<>();
 
+    final Reserve reserve = new Reserve(this);
+
     /** While it is false, there is nobody to keep threads or room for. Neither this nor the next is ever unset. */
     boolean sawSecondCallerOrMethod;
 
@@ -84,6 +86,13 @@ final class Lanes {
         return lane;
     }
 
+    /** Goes round all lanes, of which there must be one. */
+    Lane next() {
+        Lane lane = round.remove();
+        round.add(lane);
+        return lane;
+    }
+
     private void dropOneIfMany() {
         Lane oldest = null;
         for (int looks = round.size() < MOST ? 0 : LOOKS; looks > 0; looks--) {
@@ -102,6 +111,7 @@ final class Lanes {
 
     private void drop(Lane lane) {
         all.remove(lane);
+        reserve.forget(lane);
         lane.method.cap.addLanes(-1);
         lane.method.serviceCap.addLanes(-1);
         lane.caller.lanes.remove(lane.method);

@@ -17,12 +17,13 @@ interface Policy {
     @Nullable
     Lane next(int free, int threads, long now);
 
-    /** Judges a call that has just left the room because its turn has come. */
-    boolean isLate(Call call, long leastRunNanos, long now);
+    /** Whether a newcomer that cannot start would get its turn soon enough. */
+    boolean mayWait(Call call, long now);
 
-    void started(Call call);
+    void started(Call call, long now);
 
-    void finished(Call call, long now);
+    /** Follows the end of a call's time on its thread. */
+    void released(Call call, long now);
 
     /** The waiting call that gives way to a newcomer in a full room, or null if the newcomer is the one to. */
     @Nullable

@@ -1,54 +1,107 @@
 package dev.elasticpool.internal.admission;
 
-/**
- * Says how many free threads a lane must leave to others. Order alone does nothing when no thread frees, so some are
- * kept back beforehand.
- *
- * <p>With 50 threads, a method that hangs gets 47. A quick method beside it uses two of the other three, and the last is
- * there for a lane that has nothing running. If the quick method lately needed ten, about sixteen are kept for it.
- */
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+/** Says how many free threads a lane must leave to others. Order alone does nothing when no thread frees. */
 final class Reserve {
     /*
-     * The likelier a lane is to keep a thread for long, the more it must leave free. So the last threads of a pool go
-     * to the lanes that will soonest give them back. The unit is "a few": a sixteenth of the pool, and at least one.
+     * A lane owns the threads that it lately needed, and borrows the rest. A thread is lent only to a lane that will
+     * give it back about as soon as its owner would. So a slow lane leaves what quicker ones need, and a silent one,
+     * whose calls have stopped ending, leaves what any other owns. Once silent lanes hold half the pool, nobody is
+     * trusted to borrow, and a lane owns nothing until two more of its calls have ended. Beyond all that, a few threads are kept
+     * for lanes with nothing running, so that a newcomer can show what it is.
      *
-     * A running lane is judged by its own calls. It leaves:
+     * With 50 threads, a method that hangs beside six quick ones gets about 35. If five of those hang too, each takes the
+     * two that it owns, and the sixth keeps its own.
      *
-     *   stuck                          a few, and also what quicker lanes need: more threads would do it no good
-     *   ordinary                       a few, or what quicker lanes need if that is more
-     *   quick beside the oldest call   what still quicker lanes need, from one thread to a few
-     *
-     * An idle lane is whom the reserve is for, and may take the last thread. But a hang that spans many lanes would use
-     * the reserve up, at one thread for each. So an idle lane is judged by its method and its caller, and leaves half
-     * the reserve if either is stuck or crowds the pool. Crowding counts since a crowd can fill the pool before it is
-     * seen to be stuck. A lane that has finished a call since the oldest running one began is proven to work, and
-     * answers only for a method that crowds.
-     *
-     * Methods that hang one after another have neither in common, and each looks new. Once they besiege the pool, an
-     * idle lane that is not proven gets no thread, and the one that was kept for it goes to the quick lanes.
+     * The sums over all lanes are kept up to date one lane at a time: on each of its own calls, and in a slow round.
      */
 
-    /** One thread in this many is kept. An overloaded pool loses that many, or at most two if it is small. */
-    private static final int ONE_IN = 16;
+    /** One thread in this many is kept for newcomers, and at least one. */
+    private static final int SPARE_PART = 16;
 
-    /** From this size, two threads can be kept from a stuck lane: one for its method's other callers to try. */
+    /** What lanes own but do not use is kept up to this part of the pool, since a silent lane may be healthy. */
+    private static final int OWNED_PART = 4;
+
+    /** From this size, two threads can be kept from a silent lane: one for its method's other callers to try. */
     private static final int ROOMY_THREADS = 8;
 
-    /** A caller or method with this many busy lanes could use up the reserve, at one thread for each lane. */
+    /** A caller or method with this many busy lanes could use up the spare threads, at one for each lane. */
     private static final int CROWD_LANES = 4;
 
-    private final Lanes lanes;
-    private final LaneSurvey survey;
+    /** Speeds are doublings of the time for which a call holds its thread, from about a millisecond to half a minute. */
+    private static final int SPEEDS = 16;
 
-    Reserve(Lanes lanes, long now) {
+    /** A lane is quick beside another if it is this many doublings faster. */
+    private static final int QUICKER = 3;
+
+    /** What the sums hold of one lane. */
+    static final class Account {
+        private int speed;
+        private double used;
+        private int running;
+        private int silent;
+        private int unused;
+        private int siegeOfUnused;
+        private int siegeOfLastCall = -1;
+        private int siegeOfCallBefore = -1;
+    }
+
+    private final Lanes lanes;
+    private final double[] usedBySpeed = new double[SPEEDS];
+    private final int[] runningBySpeed = new int[SPEEDS];
+
+    /** The threads that silent lanes hold, and those that lanes own and do not use. */
+    private int silent;
+
+    private int unused;
+
+    /** The lanes that own threads which they do not use. */
+    private int owners;
+
+    /** Whether silent lanes hold half the pool, and how often that has begun. */
+    private boolean besieged;
+
+    private int sieges;
+
+    Reserve(Lanes lanes) {
         this.lanes = lanes;
-        survey = new LaneSurvey(lanes, now);
     }
 
     /** Whether a lane may take one of the {@code free} threads. */
     boolean allows(Lane lane, int free, int threads, long now) {
-        // Half the pool is the most that is ever kept, so a calm pool decides at once.
         return free > threads / 2 || free > keptFrom(lane, threads, now);
+    }
+
+    /** At most half the pool. */
+    int keptFrom(Lane lane, int threads, long now) {
+        if (!lanes.sawSecondCallerOrMethod) {
+            return 0;
+        }
+        update(lane, now);
+        survey(1, threads, now);
+        int own = unusedBy(lane.account);
+        boolean isSilent = lane.isSilent(now);
+        boolean suspect = isSilent || lane.method.isSilent(now);
+        if (besieged && own > 0 && !suspect) {
+            // Lanes may own more than is left. Each gets one thread before any gets a second.
+            return lane.running == 0 ? 0 : Math.min(threads / OWNED_PART, owners - 1);
+        }
+        int ownedByOthers = besieged || isSilent ? Math.min(threads / OWNED_PART, unused - own) : 0;
+        int spare = Math.max(1, threads / SPARE_PART);
+        boolean callerCrowds = lanes.sawSecondCaller && crowds(lane.caller, threads);
+        if (suspect || callerCrowds || (lane.running == 0 && crowds(lane.method, threads))) {
+            spare = threads < ROOMY_THREADS ? spare : Math.max(2, spare);
+            spare = lane.running == 0 ? spare / 2 : spare;
+        } else if (lane.running == 0) {
+            spare = 0;
+        }
+        int forQuicker = lane.running == 0 ? 0 : neededByQuickerThan(lane.account.speed);
+        return Math.min(threads / 2, Math.max(ownedByOthers + spare, forQuicker));
+    }
+
+    private static boolean crowds(Share share, int threads) {
+        return share.busyLanes >= CROWD_LANES && share.running > threads / 2;
     }
 
     /**
@@ -59,63 +112,76 @@ final class Reserve {
         boolean hasItsPart = lane.caller.level == due.caller.level
                 ? lane.caller != due.caller && lane.caller.busyLanes >= Math.min(CROWD_LANES, threads / 2)
                 : lane.caller.level.running > 0;
-        return hasItsPart
-                && due.running > 0
-                && !due.isStuck(now)
-                && !LaneSurvey.isQuickBeside(lane.holdNanos(now), due.holdNanos(now));
+        return hasItsPart && due.running > 0 && !due.isSilent(now) && speedOf(lane, now) + QUICKER > speedOf(due, now);
     }
 
-    int keptFrom(Lane lane, int threads, long now) {
-        if (!lanes.sawSecondCallerOrMethod) {
-            return 0;
+    private int neededByQuickerThan(int speed) {
+        double used = 0;
+        int running = 0;
+        for (int quicker = speed - QUICKER; quicker >= 0; quicker--) {
+            used += usedBySpeed[quicker];
+            running += runningBySpeed[quicker];
         }
-        survey.refreshIfDue(now);
+        return (int) Math.round(need(used)) - running;
+    }
+
+    /** A mean use of threads, and two standard deviations of it for random arrivals. */
+    private static double need(double used) {
+        return used + 2 * Math.sqrt(Math.max(0, used));
+    }
+
+    private static int speedOf(Lane lane, long now) {
         return Math.min(
-                threads / 2,
-                lane.running == 0 ? keptFromIdle(lane, threads, now) : keptFromRunning(lane, threads, now));
+                SPEEDS - 1,
+                Long.SIZE - Long.numberOfLeadingZeros(NANOSECONDS.toMillis(Math.max(0, lane.holdNanos(now)))));
     }
 
-    private int keptFromRunning(Lane lane, int threads, long now) {
-        long hold = lane.holdNanos(now);
-        int forQuicker = survey.neededByQuickerThan(hold);
-        if (lane.isStuck(now)) {
-            return Math.max(keptFromStuck(threads), few(threads) + forQuicker);
+    // Keeping the sums
+
+    /** Brings the next few lanes up to date, since a lane falls silent without any call of its own to say so. */
+    void survey(int most, int threads, long now) {
+        for (int left = Math.min(most, lanes.all.size()); left > 0; left--) {
+            update(lanes.next(), now);
         }
-        if (lane.hasFinishedACall() && survey.isQuickBesideOldestCall(hold, now)) {
-            int forIdle = survey.isBesieged(threads) ? 0 : 1;
-            return Math.max(forIdle, Math.min(few(threads), forQuicker));
+        if (besieged != silent > threads / 2) {
+            besieged = !besieged;
+            sieges += besieged ? 1 : 0;
+            unused = besieged ? 0 : unused;
+            owners = besieged ? 0 : owners;
         }
-        return Math.max(callerCrowds(lane, threads) ? keptFromStuck(threads) : few(threads), forQuicker);
     }
 
-    private int keptFromIdle(Lane lane, int threads, long now) {
-        boolean methodCrowds = crowds(lane.method, threads);
-        if (survey.hasFinishedSinceOldestCallBegan(lane)) {
-            return methodCrowds ? keptFromStuck(threads) / 2 : 0;
-        }
-        if (survey.isBesieged(threads)) {
-            return threads;
-        }
-        if (methodCrowds || callerCrowds(lane, threads) || lane.method.isStuck(now)) {
-            return keptFromStuck(threads) / 2;
-        }
-        return lanes.sawSecondCaller && lane.caller.isStuck(now) ? few(threads) / 2 : 0;
+    void callEnded(Lane lane) {
+        lane.account.siegeOfCallBefore = lane.account.siegeOfLastCall;
+        lane.account.siegeOfLastCall = sieges;
     }
 
-    private static int few(int threads) {
-        return Math.max(1, threads / ONE_IN);
+    void update(Lane lane, long now) {
+        Account account = lane.account;
+        forget(lane);
+        account.speed = speedOf(lane, now);
+        account.used = lane.threadsUsed(now);
+        account.running = lane.running;
+        account.silent = lane.isSilent(now) ? lane.running : 0;
+        int owned = account.siegeOfCallBefore == sieges ? (int) Math.ceil(need(account.used)) : 0;
+        account.unused = account.silent > 0 ? 0 : Math.max(0, owned - lane.running);
+        account.siegeOfUnused = sieges;
+        add(account, 1);
     }
 
-    private static int keptFromStuck(int threads) {
-        return threads < ROOMY_THREADS ? few(threads) : Math.max(2, few(threads));
+    void forget(Lane lane) {
+        add(lane.account, -1);
     }
 
-    /** A pool's only caller crowds nobody. */
-    private boolean callerCrowds(Lane lane, int threads) {
-        return lanes.sawSecondCaller && crowds(lane.caller, threads);
+    private void add(Account account, int sign) {
+        usedBySpeed[account.speed] += sign * account.used;
+        runningBySpeed[account.speed] += sign * account.running;
+        silent += sign * account.silent;
+        unused += sign * unusedBy(account);
+        owners += sign * Integer.signum(unusedBy(account));
     }
 
-    private static boolean crowds(Share share, int threads) {
-        return share.busyLanes >= CROWD_LANES && share.running > threads / 2;
+    private int unusedBy(Account account) {
+        return account.siegeOfUnused == sieges ? account.unused : 0;
     }
 }

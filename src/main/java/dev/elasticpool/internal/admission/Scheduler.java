@@ -2,9 +2,10 @@ package dev.elasticpool.internal.admission;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
 
+import dev.elasticpool.internal.limit.Look;
+import dev.elasticpool.internal.limit.MethodLimits;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ public final class Scheduler {
      * 2. No call starts while the running ones fill the threads, or past a cap. A slot is released once.
      * 3. No call is made to wait beyond the room's bounds. One that is not sheddable is neither shed nor evicted.
      * 4. Time can change who may start, so the owner calls tick() while any call waits.
-     * 5. Only admit() allocates, and it does so before it changes anything. So a full heap loses no slot and no call.
+     * 5. Only admit() and size() allocate, and before they change any call. So a full heap loses no slot and no call.
      * 6. No step for a call looks at more than a few lanes or calls. Only a change of policy, and closing, walk them all.
      */
 
@@ -30,24 +31,26 @@ public final class Scheduler {
     /** How many waiting lanes one tick has the policy look at again. */
     private static final int LANES_A_TICK = 128;
 
+    private static final long NOT_RUN = -1;
+
     private final Lanes lanes;
     private final WaitingRoom room = new WaitingRoom();
-    private final MethodLimits limits;
+    private final MethodLimits limits = new MethodLimits();
     private final CallList pending = new CallList();
     private Policy policy;
     private @Nullable Call firstDecided;
     private @Nullable Call lastDecided;
     private int threads;
     private int running;
+    private int lowestLimit;
     private boolean closed;
     private boolean holdsArrivals;
     private long holdsAfter;
 
-    /** {@code onFailure} hears of a rule for limits that throws. It must be quick. */
-    public Scheduler(long now, Consumer<Throwable> onFailure) {
+    public Scheduler(long now) {
         lanes = new Lanes(now);
-        limits = new MethodLimits(now, onFailure);
-        policy = new ArrivalOrder(lanes, room);
+
+        policy = new ArrivalOrder(lanes, room, running, now);
     }
 
     /** Calls beyond lowered bounds carry on. Raised ones are used from the next release or tick. */
@@ -69,13 +72,14 @@ public final class Scheduler {
 
     /** Gives each method a limit that moves, no lower than {@code floor}. Zero takes the limits away. */
     public void setLowestLimit(int floor) {
-        limits.setFloor(floor);
+        lowestLimit = floor;
     }
 
     /** Every call stays where it is, and only the order in which they will start changes. */
     public void setFair(boolean fair, long now) {
         Policy before = policy;
-        policy = fair ? new FairShares(lanes, room, limits, now) : new ArrivalOrder(lanes, room);
+        policy =
+                fair ? new FairShares(lanes, room, () -> lowestLimit > 0) : new ArrivalOrder(lanes, room, running, now);
         for (int left = room.lanes(); left > 0; left--) {
             before.forget(room.nextLane());
         }
@@ -93,7 +97,7 @@ public final class Scheduler {
      */
     public Call.State admit(Call call, long now) {
         forgetOverdueFutures(now); // With no queue, a method at its cap sees neither a release nor a tick.
-        limits.updateIfDue(threads, now);
+
         dispatch(now); // The bounds or the time may have moved in favour of those who wait.
         return place(call, now);
     }
@@ -101,7 +105,7 @@ public final class Scheduler {
     /** Admits a call that was found inside a task, which has a slot and gives it up. The call has first claim to it. */
     public Call.State admitInPlaceOf(Call task, Call call, long now) {
         vacate(task, now);
-        stopCounting(task, now);
+        stopCounting(task, NOT_RUN, now);
         try {
             return place(call, now);
         } finally {
@@ -111,18 +115,21 @@ public final class Scheduler {
 
     private Call.State place(Call call, long now) {
         call.join(lanes.of(call, now));
-        call.expiresAt = call.arrivedAt + LateRule.longestWait(call.timeoutNanos, leastRun(call, now));
+        call.expiresAt = expiry(call, now);
         if (closed) {
             call.state = Call.State.WITHDRAWN;
         } else if (call.hasExpired(now)) {
             turnAway(call, Call.State.SHED, now);
         } else if (running < threads && !isHeld(call) && policy.mayStart(call, threads - running, threads, now)) {
             start(call, now);
+        } else if (isQueueTooSlow(call, now)) {
+            turnAway(call, call.sheddable ? Call.State.SHED : Call.State.REFUSED, now);
         } else if (!call.continuation && !makeRoom(call, now)) {
             turnAway(call, Call.State.REFUSED, now);
         } else if (call.bytes != Call.NOT_WEIGHED) {
             room.add(call);
             call.state = Call.State.WAITING;
+            limits.heldBack(call.method.limit, now);
             policy.changed(call.lane(), now);
         }
         return call.state;
@@ -133,6 +140,14 @@ public final class Scheduler {
         call.join(lanes.of(call, now));
         turnAway(call, Call.State.REFUSED, now);
         return call.state;
+    }
+
+    /** With no queue, a call is refused for want of room. One that is asked about again once it is weighed is judged once. */
+    private boolean isQueueTooSlow(Call call, long now) {
+        if (call.mayWait == null && call.patienceNanos > 0 && room.mostCalls > 0) {
+            call.mayWait = policy.mayWait(call, now);
+        }
+        return call.foundQueueTooSlow();
     }
 
     private boolean makeRoom(Call call, long now) {
@@ -172,7 +187,7 @@ public final class Scheduler {
     /** Gives back the thread of a call that was given its turn, and has not used it: it is too late after all. */
     public void shedUnrun(Call call, long now) {
         vacate(call, now);
-        stopCounting(call, now);
+        stopCounting(call, NOT_RUN, now);
         turnAway(call, Call.State.SHED, now);
         dispatch(now);
     }
@@ -188,16 +203,19 @@ public final class Scheduler {
     private void vacate(Call call, long now) {
         running--;
         call.lane().release(call, now);
+        policy.released(call, now);
     }
 
     private void finish(Call call, long now) {
-        policy.finished(call, now);
-        call.method.leastRun.ran(now - call.startedAt, now);
-        limits.finished(call, now);
-        stopCounting(call, now);
+        call.lane().waitRule.moved(now);
+        call.method.runTimes.add(now - call.startedAt, now);
+        stopCounting(call, now - call.startedAt, now);
     }
 
-    private void stopCounting(Call call, long now) {
+    private void stopCounting(Call call, long ranNanos, long now) {
+        if (call.cohort != null) {
+            limits.ended(call.method.limit, call.cohort, call.startedAt, ranNanos);
+        }
         call.state = Call.State.FINISHED;
         call.lane().addInFlight(-1);
         policy.changed(call.lane(), now);
@@ -208,7 +226,7 @@ public final class Scheduler {
                 call != null && now - call.startedAt > Math.max(LONGEST_PENDING_NANOS, call.timeoutNanos);
                 call = pending.first) {
             pending.remove(call);
-            stopCounting(call, now);
+            stopCounting(call, NOT_RUN, now);
         }
         Call patient = pending.first;
         if (patient != null && now - patient.startedAt > LONGEST_PENDING_NANOS) {
@@ -244,11 +262,24 @@ public final class Scheduler {
             remove(call, Call.State.SHED, now);
         }
         forgetOverdueFutures(now);
-        limits.updateIfDue(threads, now);
+
+        lanes.reserve.survey(LANES_A_TICK, threads, now);
         for (int left = Math.min(LANES_A_TICK, room.lanes()); left > 0; left--) {
-            policy.changed(room.nextLane(), now);
+            Lane lane = room.nextLane();
+            limits.heldBack(lane.method.limit, now);
+            policy.changed(lane, now);
         }
         dispatch(now);
+    }
+
+    /** Whether the owner must {@link #size} the methods, every {@link MethodLimits#LOOK_NANOS}. */
+    public boolean needsLooks() {
+        return limits.watchesAny();
+    }
+
+    /** Moves the methods' limits, by what their handlers were seen to wait for. The next tick starts those that may. */
+    public void size(Look look, long now) {
+        limits.update(look, lowestLimit, room.mostCalls > 0, now);
     }
 
     /** Starts the waiting calls that may. */
@@ -260,7 +291,8 @@ public final class Scheduler {
             }
             Call call = lane.oldestWaiting();
             room.remove(call);
-            if (policy.isLate(call, leastRun(call, now), now) || call.hasExpired(now)) {
+            call.expiresAt = expiry(call, now); // Its method may have been seen to slow down meanwhile.
+            if (call.hasExpired(now)) {
                 turnAway(call, Call.State.SHED, now);
             } else {
                 start(call, now);
@@ -274,14 +306,21 @@ public final class Scheduler {
         call.state = Call.State.RUNNING;
         call.startedAt = now;
         call.lane().start(call, now);
-        call.method.leastRun.tried(now);
-        limits.started(call, now);
-        policy.started(call);
+        call.method.runTimes.tried(now);
+        if (lowestLimit > 0) {
+            call.cohort = limits.started(
+                    call.method.limit, Math.max(call.timeoutNanos, call.patienceNanos), call.timeoutNanos > 0, now);
+        }
+        if (call.method.waiting > 0) {
+            limits.heldBack(call.method.limit, now);
+        }
+        policy.started(call, now);
         policy.changed(call.lane(), now);
     }
 
-    private static long leastRun(Call call, long now) {
-        return call.method.leastRun.nanos(now, call.timeoutNanos);
+    private static long expiry(Call call, long now) {
+        return call.arrivedAt
+                + WaitRule.longestWait(call.timeoutNanos, call.method.runTimes.least(call.timeoutNanos, now));
     }
 
     private void turnAway(Call call, Call.State outcome, long now) {
@@ -289,7 +328,7 @@ public final class Scheduler {
             policy.changed(call.lane(), now);
         }
         call.state = outcome;
-        limits.turnedAway(call);
+        limits.heldBack(call.method.limit, now);
         call.lane().turnedAway(call, now);
     }
 

@@ -7,10 +7,10 @@ class Share {
     /** The mean run time follows about this many calls. */
     private static final int SMOOTHING = 8;
 
-    /** A group is stuck when none of its calls has ended for this many run times, and the slack. */
-    private static final int STUCK_RUNS = 3;
+    /** A group is silent when none of its calls has ended for this many run times, and the slack. */
+    private static final int SILENT_RUNS = 3;
 
-    private static final long STUCK_SLACK_NANOS = MILLISECONDS.toNanos(10);
+    private static final long SILENT_SLACK_NANOS = MILLISECONDS.toNanos(10);
 
     /** The calls that hold a thread. */
     int running;
@@ -64,12 +64,8 @@ class Share {
         }
     }
 
-    final boolean hasFinishedACall() {
-        return meanRunNanos > 0;
-    }
-
-    final boolean isStuck(long now) {
-        return running > 0 && now - movedAt > STUCK_RUNS * meanRunNanos + STUCK_SLACK_NANOS;
+    final boolean isSilent(long now) {
+        return running > 0 && now - movedAt > SILENT_RUNS * meanRunNanos + SILENT_SLACK_NANOS;
     }
 
     /** Negative if this one is to be served first. Counts alone tie at zero when groups outnumber threads. */

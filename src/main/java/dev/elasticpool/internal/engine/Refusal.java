@@ -7,6 +7,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 public enum Refusal {
     FULL("every thread is busy and the queue is full"),
     NO_SHARE("its caller and method have their share of the threads, and the queue has no room for it"),
+    TOO_SLOW("the calls ahead of it would keep it waiting for too long"),
     HEAP_SHORT("every thread is busy and the heap is too full to queue more"),
     NO_THREAD("no new thread could be started"),
     SHUT_DOWN("the pool has been shut down");

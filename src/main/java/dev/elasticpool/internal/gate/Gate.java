@@ -54,6 +54,7 @@ public final class Gate {
     private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
     public final Intake intake;
+    public final Lookout lookout;
 
     final Engine engine;
     final HandOver handOver;
@@ -78,9 +79,10 @@ public final class Gate {
         this.platform = platform;
         tally = runner.tally;
         long now = platform.nanoTime();
-        scheduler = new Scheduler(now, failure -> host.report("could not size a method", failure));
+        scheduler = new Scheduler(now);
         tasks = new TaskTickets(now);
         order = new DecodingOrder(now);
+        lookout = new Lookout(this, scheduler, runner.threads(), host, now);
         handOver = new HandOver(this, engine, runner, host, platform);
         intake = new Intake(this, transport, platform);
         withoutSlots.addAll(runner.threads());
@@ -134,7 +136,7 @@ public final class Gate {
             }
         }
         if (state == Call.State.REFUSED) {
-            call.refuseFor(refused == null ? refusedNow() : refused);
+            call.refuseFor(refused == null ? refusalOf(call) : refused);
         }
         take(call, state, task);
         return state;
@@ -238,6 +240,7 @@ public final class Gate {
     private void take(Ticket call, Call.State state, CurrentTask task) {
         if (state == Call.State.RUNNING) {
             task.slot = call;
+            lookout.startIfNeeded();
             if (call.stream != null) {
                 tasks.streamOpens(call.stream, call);
             }
@@ -366,8 +369,9 @@ public final class Gate {
 
     /** For the keeper. Returns how long it may sleep. */
     public long tick() {
+        long untilLook = lookout.lookIfDue(platform.nanoTime());
         if (!handOver.needsTick()) {
-            return Platform.FOREVER;
+            return untilLook;
         }
         step(scheduler::tick);
         for (Call call : someWaiting(CANCELLATIONS_A_TICK)) {
@@ -445,8 +449,9 @@ public final class Gate {
         return scheduler.running() + scheduler.placesTaken();
     }
 
-    Refused refusedNow() {
-        return new Refused(fair ? Refusal.NO_SHARE : Refusal.FULL, load(engine.counts()));
+    Refused refusalOf(Call call) {
+        Refusal reason = call.foundQueueTooSlow() ? Refusal.TOO_SLOW : fair ? Refusal.NO_SHARE : Refusal.FULL;
+        return new Refused(reason, load(engine.counts()));
     }
 
     /** The engine's counts as users are to see them: the spare threads and their quick tasks stay within the bounds. */

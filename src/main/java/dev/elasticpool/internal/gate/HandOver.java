@@ -58,7 +58,7 @@ final class HandOver {
             gate.abandon(call);
         } else if (state != Call.State.RUNNING) {
             if (state == Call.State.REFUSED) {
-                call.refuseFor(gate.refusedNow());
+                call.refuseFor(gate.refusalOf(call));
             }
             if (answerers.engine.submit(call) == null) {
                 return; // It is owed until it has been answered.

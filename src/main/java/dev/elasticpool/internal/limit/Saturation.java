@@ -11,6 +11,7 @@ final class Saturation {
     private final long intervalNanos;
     private long usualNanos;
     private boolean wasSteady;
+    private boolean wasUsable;
     private long silentNanos;
     private long calmNanos;
 
@@ -27,7 +28,9 @@ final class Saturation {
         wasSteady = steady;
         // By the nominal interval, so that a pause is not taken for a stall.
         silentNanos = sample.waiting > 0 && sample.finished() == 0 ? silentNanos + intervalNanos : 0;
-        calmNanos = usable ? 0 : calmNanos + sample.nanos;
+        // A moment of saturation, as random arrivals bring below any limit, is no overload.
+        calmNanos = usable && wasUsable ? 0 : calmNanos + sample.nanos;
+        wasUsable = usable;
         return usable;
     }
 
@@ -41,7 +44,7 @@ final class Saturation {
         return silentNanos;
     }
 
-    /** How long ago a sample last measured capacity. */
+    /** How long ago two samples in a row last measured capacity. */
     long calmNanos() {
         return calmNanos;
     }

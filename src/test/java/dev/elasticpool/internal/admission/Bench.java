@@ -39,7 +39,8 @@ final class Bench {
             this.source = source;
             runMillis = source.runMillis;
             timeoutNanos = MILLISECONDS.toNanos(source.timeoutMillis);
-            sheddable = source.timeoutMillis > 0;
+            patienceNanos = source.timeoutMillis > 0 ? timeoutNanos : MILLISECONDS.toNanos(source.publishedMillis);
+            sheddable = source.timeoutMillis > 0 && !source.mustRun;
             bytes = source.bytes;
         }
     }
@@ -51,6 +52,10 @@ final class Bench {
         Priority priority = Priority.NORMAL;
         long runMillis = HANGS;
         long timeoutMillis = 3_600_000;
+        /** What is assumed of a caller that sends no timeout. Zero is for one-way calls. */
+        long publishedMillis;
+
+        boolean mustRun;
         long bytes;
         int sent;
         int served;

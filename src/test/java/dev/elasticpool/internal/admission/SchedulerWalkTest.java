@@ -113,6 +113,7 @@ class SchedulerWalkTest {
                 Priority.values()[random.nextInt(3)],
                 now);
         call.timeoutNanos = MILLISECONDS.toNanos(20 + random.nextInt(500));
+        call.patienceNanos = random.nextBoolean() ? call.timeoutNanos : 0;
         call.sheddable = random.nextInt(4) > 0;
         call.bytes = random.nextInt(200);
         undecided.add(call);

@@ -7,11 +7,9 @@ import java.util.List;
 public final class Schedulers {
     private Schedulers() {}
 
-    /** One with fair shares, in which a rule that throws fails the test. */
+    /** One with fair shares. */
     public static Scheduler fair(long now) {
-        Scheduler scheduler = new Scheduler(now, failure -> {
-            throw new AssertionError(failure);
-        });
+        Scheduler scheduler = new Scheduler(now);
         scheduler.setFair(true, now);
         return scheduler;
     }

@@ -90,56 +90,13 @@ public final class LincheckWorld implements Platform, EngineHost {
         try {
             Field field = Engine.class.getDeclaredField("host");
             field.setAccessible(true);
-            field.set(other, new ActorHost((EngineHost) field.get(other)));
+            field.set(other, new ActorHost(this, (EngineHost) field.get(other)));
         } catch (ReflectiveOperationException failure) {
             throw new LinkageError("Engine has no host", failure);
         }
     }
 
-    private final class ActorHost implements EngineHost {
-        private final EngineHost own;
-
-        ActorHost(EngineHost own) {
-            this.own = own;
-        }
-
-        @Override
-        public void startThread(Runnable worker, boolean virtual) {
-            spawn(worker, true);
-        }
-
-        @Override
-        public void workerStarted(boolean virtual) {
-            own.workerStarted(virtual);
-        }
-
-        @Override
-        public int capacity(PoolSpec spec) {
-            return own.capacity(spec);
-        }
-
-        @Override
-        public int spareThreads() {
-            return own.spareThreads();
-        }
-
-        @Override
-        public void run(Runnable task, long submittedAt) {
-            own.run(task, submittedAt);
-        }
-
-        @Override
-        public void workerFailed(Throwable cause) {
-            fail("A worker died", cause);
-        }
-
-        @Override
-        public void terminated() {
-            own.terminated();
-        }
-    }
-
-    private void fail(String message, Throwable cause) {
+    void fail(String message, Throwable cause) {
         ((Actor) Thread.currentThread()).failure = new AssertionError(message, cause);
     }
 
@@ -367,7 +324,7 @@ public final class LincheckWorld implements Platform, EngineHost {
         });
     }
 
-    private void spawn(Runnable body, boolean worker) {
+    void spawn(Runnable body, boolean worker) {
         Actor actor = new Actor(body, worker);
         actors[actorCount.getAndIncrement()] = actor;
         actor.schedule();

@@ -3,7 +3,7 @@ package dev.elasticpool.internal.limit;
 import dev.elasticpool.traffic.Step;
 
 /** What simulated callers send their calls to. */
-interface Endpoint {
+public interface Endpoint {
     /** The timeout of a call that is never shed. */
     long NO_TIMEOUT = Long.MAX_VALUE;
 

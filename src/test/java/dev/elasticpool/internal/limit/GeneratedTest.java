@@ -49,6 +49,30 @@ class GeneratedTest {
     }
 
     @Test
+    void whereTheQueueCanBeSeenItIsAsGoodAsACapSetByHand() {
+        Verdict seen = verdict.of(Traffic::canBeSeen);
+
+        assertThat(seen.percentOfByHand(OURS)).isGreaterThanOrEqualTo(98);
+        assertThat(seen.weak(OURS)).hasSizeLessThanOrEqualTo(seen.rows().size() * 2 / 100);
+    }
+
+    @Test
+    void whereItIsOutOfSightItComesClose() {
+        Verdict hidden = verdict.of(traffic -> !traffic.canBeSeen());
+
+        assertThat(hidden.percentOfByHand(OURS)).isGreaterThanOrEqualTo(96);
+        assertThat(hidden.weak(OURS)).hasSizeLessThanOrEqualTo(hidden.rows().size() / 10);
+    }
+
+    @Test
+    void itDoesHealthyProvidersNoHarm() {
+        int healthy = verdict.of(traffic -> traffic.event().isHealthy()).rows().size();
+
+        assertThat(verdict.harmed(OURS, 5)).isEmpty();
+        assertThat(verdict.harmed(OURS, 2)).hasSizeLessThanOrEqualTo(healthy / 100);
+    }
+
+    @Test
     void itIsAheadOfDubbosDefault() {
         assertThat(verdict.score(OURS)).isGreaterThan(verdict.fixed());
     }

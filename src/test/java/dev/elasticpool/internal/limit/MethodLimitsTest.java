@@ -8,6 +8,7 @@ import static dev.elasticpool.traffic.Timeline.MS;
 import static dev.elasticpool.traffic.Timeline.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.elasticpool.traffic.Operation;
 import dev.elasticpool.traffic.Permits;
 import dev.elasticpool.traffic.Processors;
 import dev.elasticpool.traffic.Step;
@@ -16,6 +17,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -191,7 +193,7 @@ class MethodLimitsTest {
     void oneCallersTinyTimeoutDoesNotMoveTheLimitForAll() {
         double[] worst = worst("tiny timeout", 15, (time, gate) -> {
             Step query = new Permits(time, 8, exactly(time, 300 * MS));
-            send(time, gate.method("query", "hasty", false), query, 5, 10);
+            send(time, gate.method("query", "hasty", Operation.Kind.VALUE, 0), query, 5, 10);
             return goodput(send(time, gate.method("query"), query, 55, 1000), 3, 15);
         });
 
@@ -208,12 +210,12 @@ class MethodLimitsTest {
             return () -> new double[] {callers.goodput(3, 9), callers.percentInTime(11, 15)};
         });
 
-        assertThat(worst[0]).isPositive();
+        assertThat(worst[0]).isGreaterThan(0.9 * 8 / 0.15);
         assertThat(worst[1]).isEqualTo(100);
     }
 
     @Test
-    void callersWithNoTimeoutGetALimitByTrials() {
+    void callersWithNoTimeoutGetALimitToo() {
         Timeline time = new Timeline(SimulatorTest.FIRST_SEED);
         SimulatedGate gate = SimulatedGate.adaptive(time);
         Callers callers = new Callers(time, gate.method("query"), Workload.connections(time), Endpoint.NO_TIMEOUT)
@@ -223,5 +225,63 @@ class MethodLimitsTest {
 
         assertThat(gate.limit("query").limit()).isBetween(6, 49);
         assertThat(callers.goodput(10, 30)).isGreaterThan(180);
+    }
+
+    @Test
+    void aPastOfQuickAnswersChangesNothing() {
+        double[] worst = worst("shared, after a cache", 20, (time, gate) -> {
+            Permits database = new Permits(time, 8, true);
+            IntFunction<Step> query = millis ->
+                    between(time, 0, 3 * SECOND, exactly(time, MS / 10), database.hold(exactly(time, millis * MS)));
+            Callers lookups = send(time, gate.method("lookup"), query.apply(5), 100, 500);
+            Callers reports = send(time, gate.method("report"), query.apply(300), 60, 3000);
+            return () -> new double[] {lookups.percentInTime(8, 20), reports.goodput(8, 20)};
+        });
+
+        assertThat(worst[0]).isGreaterThan(95);
+        assertThat(worst[1]).isGreaterThan(20);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void withNoQueueACallThatIsHeldBackIsRefused(boolean seen) {
+        SimulatorTest.seeds(SEEDS).forEach(seed -> {
+            Timeline time = new Timeline(seed);
+            SimulatedGate gate = new SimulatedGate(time, SimulatedGate.THREADS, 0, true);
+            Step query = new Permits(time, 8, seen).hold(block(time, 100 * MS));
+            Callers callers = new Callers(time, gate.method("query"), query, SECOND).open(now -> 160);
+
+            time.runUntil(25 * SECOND);
+
+            assertThat(callers.goodput(5, 20)).isGreaterThan(0.9 * 80);
+            assertThat(gate.mostWaiting()).isZero();
+        });
+    }
+
+    @Test
+    void twoResourcesAreSizedAtOnce() {
+        double[] worst = worst("two resources", 20, (time, gate) -> {
+            Callers first =
+                    send(time, gate.method("a"), new Permits(time, 8, true).hold(block(time, 100 * MS)), 160, 1000);
+            Callers second =
+                    send(time, gate.method("b"), new Permits(time, 12, true).hold(block(time, 200 * MS)), 150, 1000);
+            return () -> new double[] {first.goodput(5, 20), second.goodput(5, 20)};
+        });
+
+        assertThat(worst[0]).isGreaterThan(0.9 * 80);
+        assertThat(worst[1]).isGreaterThan(0.9 * 60);
+    }
+
+    @Test
+    void aMethodThatIsAlwaysLateIsTriedOnceAndThenLeftAlone() {
+        Timeline time = new Timeline(SimulatorTest.FIRST_SEED);
+        SimulatedGate gate = SimulatedGate.adaptive(time);
+        new Callers(time, gate.method("late", "shop", Operation.Kind.VOID, 0), block(time, 2 * SECOND), SECOND)
+                .open(now -> 40);
+
+        for (int tenth = 100; tenth < 400; tenth++) {
+            time.runUntil(tenth * SECOND / 10);
+            assertThat(gate.limit("late").limit()).as("at %d tenths", tenth).isEqualTo(MethodLimit.OPEN);
+        }
     }
 }

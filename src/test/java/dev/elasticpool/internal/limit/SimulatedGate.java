@@ -4,67 +4,78 @@ import static dev.elasticpool.traffic.Timeline.MS;
 
 import dev.elasticpool.internal.admission.Call;
 import dev.elasticpool.internal.admission.Cap;
-import dev.elasticpool.internal.admission.MethodLimit;
 import dev.elasticpool.internal.admission.MethodShare;
 import dev.elasticpool.internal.admission.Priority;
 import dev.elasticpool.internal.admission.Scheduler;
 import dev.elasticpool.internal.admission.Schedulers;
 import dev.elasticpool.traffic.Operation;
+import dev.elasticpool.traffic.SimulatedThread;
 import dev.elasticpool.traffic.Simulation;
 import dev.elasticpool.traffic.Step;
 import dev.elasticpool.traffic.Timeline;
 import dev.elasticpool.traffic.Traffic;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 
-/** A pool with {@code fair-share} in virtual time. The real {@link Scheduler} makes every decision, limits included. */
-final class SimulatedGate {
+/** A provider's pool in virtual time. The real {@link Scheduler} makes every decision, limits included. */
+public final class SimulatedGate {
+    public static final int THREADS = 200;
+    public static final int QUEUES = 1000;
+
     private static final String OWN_APPLICATION = "provider";
+    private static final long PUBLISHED_TIMEOUT = 1000 * MS;
+
+    public final Scheduler scheduler;
 
     private final Timeline time;
-    private final Scheduler scheduler;
     private final Map<String, MethodShare> methods = new HashMap<>();
+    private final Set<SimulatedCall> running = new LinkedHashSet<>();
+
+    /** Stand for identity hash codes, which would differ from run to run. */
+    private final Map<Object, Integer> places = new IdentityHashMap<>();
+
     private boolean ticking;
+    private boolean looking;
     private int mostWaiting;
 
-    private SimulatedGate(Timeline time, int threads, int lowestLimit) {
+    public SimulatedGate(Timeline time, int threads, int queues, boolean adaptive) {
         this.time = time;
         scheduler = Schedulers.fair(time.now());
-        scheduler.setBounds(threads, SimulatedPool.QUEUES, Long.MAX_VALUE);
-        scheduler.setLowestLimit(lowestLimit);
+        scheduler.setBounds(threads, queues, Long.MAX_VALUE / 2);
+        scheduler.setLowestLimit(adaptive ? 1 : 0);
     }
 
     /** {@code adaptive-core} with no sizes set. */
     static SimulatedGate adaptive(Timeline time) {
-        return new SimulatedGate(time, SimulatedPool.THREADS, 1);
+        return new SimulatedGate(time, THREADS, QUEUES, true);
     }
 
-    static SimulatedGate eager(Timeline time, int threads) {
-        return new SimulatedGate(time, threads, 0);
-    }
-
-    Endpoint method(String name) {
-        return method(name, "shop", false);
+    public Endpoint method(String name) {
+        return method(name, "shop", Operation.Kind.VALUE, PUBLISHED_TIMEOUT);
     }
 
     /** A method whose handler gives its thread back at once, and completes a future later. */
     Endpoint futureMethod(String name) {
-        return method(name, "shop", true);
+        return method(name, "shop", Operation.Kind.FUTURE, PUBLISHED_TIMEOUT);
     }
 
     /** A method as the provider's own handlers call it. */
     Endpoint nestedMethod(String name) {
-        return method(name, OWN_APPLICATION, false);
+        return method(name, OWN_APPLICATION, Operation.Kind.VALUE, PUBLISHED_TIMEOUT);
     }
 
-    Endpoint method(String name, String caller, boolean future) {
+    public Endpoint method(String name, String caller, Operation.Kind kind, long published) {
         MethodShare method = methods.computeIfAbsent(name, key -> new MethodShare(key, new Cap(), time.now()));
-        return (work, timeout, reply) -> {
-            Call call = new SimulatedCall(method, caller, time.now(), work, future, reply);
-            call.sheddable = timeout != Endpoint.NO_TIMEOUT;
-            call.timeoutNanos = call.sheddable ? timeout : 0;
+        return (step, timeout, reply) -> {
+            SimulatedCall call = new SimulatedCall(method, caller, step, kind == Operation.Kind.FUTURE, reply);
+            call.timeoutNanos = timeout == Endpoint.NO_TIMEOUT ? 0 : timeout;
+            call.patienceNanos = timeout == Endpoint.NO_TIMEOUT ? published : timeout;
+            call.sheddable = call.timeoutNanos > 0 && kind != Operation.Kind.VOID;
             if (scheduler.admit(call, time.now()) != Call.State.WAITING) {
-                ((SimulatedCall) call).proceed();
+                call.proceed();
             }
             act();
         };
@@ -72,35 +83,33 @@ final class SimulatedGate {
 
     Simulation.Pool serving(Traffic traffic) {
         return (index, step, reply) -> {
-            Operation of = index == Simulation.NESTED ? null : traffic.methods().get(index);
-            MethodShare method =
-                    methods.computeIfAbsent("m" + index, key -> new MethodShare(key, new Cap(), time.now()));
-            Call call = new SimulatedCall(
-                    method,
-                    of == null ? OWN_APPLICATION : of.application(),
-                    time.now(),
-                    step,
-                    of != null && of.kind() == Operation.Kind.FUTURE,
-                    reply::accept);
-            call.timeoutNanos =
-                    of == null ? 1000 * MS : of.timeout() == Operation.Timeout.SENT ? of.timeoutMillis() * MS : 0;
-            call.sheddable = call.timeoutNanos > 0 && (of == null || of.kind() != Operation.Kind.VOID);
-            if (scheduler.admit(call, time.now()) != Call.State.WAITING) {
-                ((SimulatedCall) call).proceed();
+            if (index == Simulation.NESTED) {
+                nestedMethod("nested").submit(step, PUBLISHED_TIMEOUT, reply::accept);
+                return;
             }
-            act();
+            Operation of = traffic.methods().get(index);
+            long timeout = of.timeoutMillis() * MS;
+            method(
+                            "m" + index,
+                            of.application(),
+                            of.kind(),
+                            of.timeout() == Operation.Timeout.PUBLISHED ? timeout : PUBLISHED_TIMEOUT)
+                    .submit(
+                            step,
+                            of.timeout() == Operation.Timeout.SENT ? timeout : Endpoint.NO_TIMEOUT,
+                            reply::accept);
         };
     }
 
     MethodLimit limit(String method) {
-        return methods.get(method).limit();
+        return methods.get(method).limit;
     }
 
     int mostWaiting() {
         return mostWaiting;
     }
 
-    private void act() {
+    void act() {
         mostWaiting = Math.max(mostWaiting, scheduler.waiting());
         Schedulers.takeDecided(scheduler).forEach(call -> ((SimulatedCall) call).proceed());
         if (!ticking && scheduler.waiting() > 0) {
@@ -111,16 +120,37 @@ final class SimulatedGate {
                 act();
             });
         }
+        if (!looking && scheduler.needsLooks()) {
+            looking = true;
+            time.after(MethodLimits.LOOK_NANOS, this::look);
+        }
+    }
+
+    private void look() {
+        looking = false;
+        Look look = new Look();
+        for (SimulatedCall call : running) {
+            Object blocker = call.thread.parkedOn;
+            call.show(
+                    look,
+                    blocker == null ? Look.NOWHERE : places.computeIfAbsent(blocker, key -> places.size() + 1),
+                    time.now());
+        }
+        scheduler.size(look, time.now());
+        scheduler.tick(time.now());
+        act();
     }
 
     private final class SimulatedCall extends Call {
-        private final Step work;
+        final SimulatedThread thread = new SimulatedThread();
+
+        private final Step step;
         private final boolean future;
         private final Endpoint.Reply reply;
 
-        SimulatedCall(MethodShare method, String caller, long now, Step work, boolean future, Endpoint.Reply reply) {
-            super(method, caller, Priority.NORMAL, now);
-            this.work = work;
+        SimulatedCall(MethodShare method, String caller, Step step, boolean future, Endpoint.Reply reply) {
+            super(method, caller, Priority.NORMAL, time.now());
+            this.step = step;
             this.future = future;
             this.reply = reply;
         }
@@ -130,13 +160,18 @@ final class SimulatedGate {
                 reply.accept(false);
                 return;
             }
-            work.start(() -> {
-                scheduler.release(this, false, time.now());
-                scheduler.complete(this, time.now());
-                reply.accept(true);
-                act();
-            });
+            running.add(this);
+            time.on(
+                    thread,
+                    () -> step.start(() -> {
+                        running.remove(this);
+                        scheduler.release(this, false, time.now());
+                        scheduler.complete(this, time.now());
+                        act();
+                        reply.accept(true);
+                    }));
             if (future) {
+                running.remove(this);
                 scheduler.release(this, true, time.now());
                 act();
             }

@@ -1,18 +1,14 @@
 package dev.elasticpool.internal.limit;
 
 import dev.elasticpool.fixture.Reply;
-import dev.elasticpool.internal.admission.LateRule;
-import dev.elasticpool.internal.admission.LeastRun;
+import dev.elasticpool.traffic.Operation;
 import dev.elasticpool.traffic.Step;
 import dev.elasticpool.traffic.Timeline;
-import java.util.ArrayDeque;
 import java.util.IntSummaryStatistics;
-import java.util.Queue;
 
-/** A pool without {@code fair-share} in virtual time, sized by the real {@link AutoRule} and shedding by the real {@link LateRule}. */
+/** A pool without {@code fair-share} in virtual time, with one limit that the real {@link AutoRule} moves. */
 final class SimulatedPool implements Endpoint {
-    static final int THREADS = 200;
-    static final int QUEUES = 1000;
+    static final int THREADS = SimulatedGate.THREADS;
 
     final SizingRule rule = new AutoRule();
 
@@ -20,20 +16,17 @@ final class SimulatedPool implements Endpoint {
     final IntSummaryStatistics wantedLimits = new IntSummaryStatistics();
 
     private final Timeline time;
-    private final LateRule late = new LateRule();
-    private final Queue<Task> queue = new ArrayDeque<>();
+    private final SimulatedGate gate;
     private int floor;
     private int ceiling;
-    private int running;
-    private int mostWaiting;
-    private boolean dispatching;
     private Sample sample = new Sample();
     private long sampledAt;
-    private long leastRun;
 
     /** Equal bounds make a pool of fixed size. */
     SimulatedPool(Timeline time, int floor, int ceiling) {
         this.time = time;
+        gate = new SimulatedGate(time, ceiling, SimulatedGate.QUEUES, false);
+        gate.scheduler.setFair(false, time.now());
         setBounds(floor, ceiling);
         time.after(rule.intervalNanos(), this::takeSample);
     }
@@ -41,82 +34,47 @@ final class SimulatedPool implements Endpoint {
     void setBounds(int newFloor, int newCeiling) {
         floor = newFloor;
         ceiling = newCeiling;
-        dispatch();
+        gate.scheduler.setBounds(limit(), SimulatedGate.QUEUES + ceiling - limit(), Long.MAX_VALUE / 2);
+        gate.scheduler.tick(time.now());
+        gate.act();
     }
 
     int limit() {
         return Math.min(ceiling, Math.max(floor, rule.limit()));
     }
 
-    int load() {
-        return running + queue.size();
-    }
-
     int mostWaiting() {
-        return mostWaiting;
+        return gate.mostWaiting();
     }
 
+    /** Work with no timeout is a plain task, which only a full queue refuses. */
     @Override
     public void submit(Step work, long timeout, Reply reply) {
-        if (load() >= ceiling + QUEUES) {
-            sample.refused++;
-            reply.accept(false);
-            return;
-        }
-        queue.add(new Task(work, time.now(), timeout, reply));
-        dispatch();
-        mostWaiting = Math.max(mostWaiting, queue.size());
-    }
-
-    private void dispatch() {
-        if (dispatching) {
-            return;
-        }
-        dispatching = true;
-        while (running < limit() && !queue.isEmpty()) {
-            run(queue.remove());
-        }
-        dispatching = false;
-    }
-
-    private void run(Task task) {
-        long start = time.now();
-        long waited = start - task.submittedAt;
-        late.started(start, waited, queue.size());
-        if (late.isLate(start, waited, task.timeout, leastRun, queue.size(), limit())) {
-            sample.shed++;
-            task.reply.accept(false);
-            return;
-        }
-        running++;
-        task.work.start(() -> {
-            running--;
-            recordRun(time.now() - start);
-            task.reply.accept(true);
-            dispatch();
+        Step timed = done -> {
+            long start = time.now();
+            work.start(() -> {
+                sample.served++;
+                sample.runNanos += time.now() - start;
+                done.run();
+            });
+        };
+        gate.method("call", "shop", Operation.Kind.VALUE, 0).submit(timed, timeout, served -> {
+            sample.shed += served ? 0 : 1;
+            reply.accept(served);
         });
-    }
-
-    private void recordRun(long nanos) {
-        sample.served++;
-        sample.runNanos += nanos;
-        late.served(nanos);
-        leastRun = LeastRun.next(leastRun, nanos);
     }
 
     private void takeSample() {
         sample.nanos = time.now() - sampledAt;
         sample.floor = floor;
         sample.ceiling = ceiling;
-        sample.running = running;
-        sample.waiting = queue.size();
+        sample.running = gate.scheduler.running();
+        sample.waiting = gate.scheduler.waiting();
         rule.accept(sample);
         wantedLimits.accept(rule.limit());
         sample = new Sample();
         sampledAt = time.now();
-        dispatch();
+        setBounds(floor, ceiling);
         time.after(rule.intervalNanos(), this::takeSample);
     }
-
-    private record Task(Step work, long submittedAt, long timeout, Reply reply) {}
 }

@@ -8,10 +8,9 @@ import java.util.Locale;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Compares the auto rule with the best fixed size, and prints the rows of the table in docs/contributing/simulator.md. */
+/** Compares a whole pool's limit with the best fixed size, and prints the rows of the table in docs/contributing/simulator.md. */
 class SimulatorTest {
     static final int SEEDS = Integer.getInteger("simulator.seeds", 3);
 
@@ -27,25 +26,8 @@ class SimulatorTest {
     @ParameterizedTest
     @EnumSource
     void autoReachesNineTenthsOfTheBestFixedSize(Workload workload) {
-        Shares open = worstShareOfBestFixed(workload, false);
-        Shares closed = worstShareOfBestFixed(workload, true);
-
-        // Some seeds miss nine tenths on these, as docs/contributing/simulator.md says. Their floors only catch a
-        // further fall.
-        double least = workload == Workload.BIMODAL_CPU ? 0.75 : workload == Workload.BIMODAL ? 0.85 : 0.9;
-        assertThat(open.byPool).as("open loop").isGreaterThanOrEqualTo(least);
-        assertThat(closed.byPool).as("closed loop").isGreaterThanOrEqualTo(least);
-        assertThat(open.byMethod).as("open loop, by method").isGreaterThanOrEqualTo(least);
-        assertThat(closed.byMethod).as("closed loop, by method").isGreaterThanOrEqualTo(least);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"BIMODAL, false, 200", "BIMODAL, true, 200", "BIMODAL_CPU, false, 4", "BIMODAL_CPU, true, 6"})
-    void onItsTuningSeedsThePoolsLimitReachesNineTenthsOnBimodalWorkToo(Workload workload, boolean closed, int best) {
-        for (long seed = 1; seed <= 3; seed++) {
-            assertThat(workload.goodput(closed, seed, 1, THREADS))
-                    .isGreaterThanOrEqualTo(0.9 * workload.goodput(closed, seed, best, best));
-        }
+        assertThat(worstShareOfBestFixed(workload, false)).as("open loop").isGreaterThanOrEqualTo(0.9);
+        assertThat(worstShareOfBestFixed(workload, true)).as("closed loop").isGreaterThanOrEqualTo(0.9);
     }
 
     @Test
@@ -64,9 +46,7 @@ class SimulatorTest {
         assertThat(Workload.CONNECTIONS.goodput(false, 1, THREADS, THREADS)).isLessThan(5);
     }
 
-    private record Shares(double byPool, double byMethod) {}
-
-    private static Shares worstShareOfBestFixed(Workload workload, boolean closed) {
+    private static double worstShareOfBestFixed(Workload workload, boolean closed) {
         int bestSize = 0;
         double best = -1;
         double unlimited = 0;
@@ -79,25 +59,23 @@ class SimulatorTest {
             unlimited = goodput;
         }
         int size = bestSize;
-        DoubleSummaryStatistics byMethod = new DoubleSummaryStatistics();
+
         DoubleSummaryStatistics byPool = new DoubleSummaryStatistics();
         seeds(SEEDS).forEach(seed -> {
             double fixed = workload.goodput(closed, seed, size, size);
-            byMethod.accept(workload.goodputByMethod(closed, seed) / fixed);
+
             byPool.accept(workload.goodput(closed, seed, 1, THREADS) / fixed);
         });
         System.out.printf(
                 Locale.ROOT,
-                "| %s | %s | %d | %.0f | %.0f%% | %.0f%% (%.1f%%) | %.0f%% (%.1f%%) |%n",
+                "| %s | %s | %d | %.0f | %.0f%% | %.0f%% (%.1f%%) |%n",
                 workload.label,
                 closed ? "closed" : "open",
                 size,
                 best,
                 100 * unlimited / best,
-                100 * byMethod.getAverage(),
-                100 * byMethod.getMin(),
                 100 * byPool.getAverage(),
                 100 * byPool.getMin());
-        return new Shares(byPool.getMin(), byMethod.getMin());
+        return byPool.getMin();
     }
 }

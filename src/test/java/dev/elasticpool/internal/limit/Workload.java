@@ -63,13 +63,6 @@ enum Workload {
         return goodput(closedLoop, time, pool, pool);
     }
 
-    /** The same with {@code fair-share}, on {@code adaptive-core} with no sizes set. */
-    double goodputByMethod(boolean closedLoop, long seed) {
-        Timeline time = new Timeline(seed);
-        SimulatedGate gate = SimulatedGate.adaptive(time);
-        return goodput(closedLoop, time, gate.method("call"), gate.nestedMethod("inner"));
-    }
-
     private double goodput(boolean closedLoop, Timeline time, Endpoint outer, Endpoint inner) {
         Callers callers = new Callers(time, outer, handler(time, inner), timeout);
         if (closedLoop) {

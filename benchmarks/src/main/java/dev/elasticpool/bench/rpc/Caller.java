@@ -11,9 +11,18 @@ import org.apache.dubbo.config.ReferenceConfig;
 import org.apache.dubbo.rpc.RpcContext;
 
 /** A Dubbo consumer that makes the calls of one flow. */
-final class Caller implements AutoCloseable {
+final class Caller implements Sender, AutoCloseable {
     /** One service, on a port of each of its providers. Services of one interface need distinct groups. */
-    record Address(String protocol, String group, List<Integer> ports) {}
+    record Address(String protocol, String group, List<Integer> ports) {
+        Address inGroup(String other) {
+            return new Address(protocol, other, ports);
+        }
+
+        /** Of the copy of the service that has a flow's method. */
+        Address of(Flow flow) {
+            return flow.service() == 0 ? this : inGroup(group + "-" + flow.service());
+        }
+    }
 
     /** With {@code counted}, the consumer runs Dubbo's {@code active-limit} filter, whose counts some balancers read. */
     record Routing(String balancer, boolean counted, int retries) {
@@ -31,23 +40,23 @@ final class Caller implements AutoCloseable {
     private final Work work;
 
     Caller(Address address, Flow flow, Routing routing) {
-        this(address, flow, routing, flow.application(), flow.method(), routing.retries() > 0);
+        this(address, flow, routing, routing.retries() > 0);
     }
 
-    /** For a handler's call to its own port. */
-    static Caller nested(Address self, Flow flow) {
-        return new Caller(self, flow, Routing.DIRECT, Loopback.PROVIDER, "inner", true);
+    /** For a handler's calls. */
+    static Caller waiting(Address address, Flow flow, Routing routing) {
+        return new Caller(address, flow, routing, true);
     }
 
-    private Caller(Address address, Flow flow, Routing routing, String application, String name, boolean waits) {
+    private Caller(Address address, Flow flow, Routing routing, boolean waits) {
         this.address = address;
         this.flow = flow;
         this.waits = waits;
         method = List.of(Work.class.getMethods()).stream()
-                .filter(candidate -> candidate.getName().equals(name))
+                .filter(candidate -> candidate.getName().equals(flow.method()))
                 .findFirst()
                 .orElseThrow();
-        reference = new ReferenceConfig<>(Loopback.application(application));
+        reference = new ReferenceConfig<>(Loopback.application(flow.application()));
         reference.setInterface(Work.class);
         reference.setGroup(address.group());
         reference.setVersion(address.group());
@@ -64,12 +73,17 @@ final class Caller implements AutoCloseable {
         work = reference.get();
     }
 
-    CompletableFuture<?> call() {
+    @Override
+    public CompletableFuture<?> call() {
+        return call(flow.index());
+    }
+
+    CompletableFuture<?> call(int argument) {
         if (waits) {
-            return CompletableFuture.supplyAsync(this::callAndWait, WAITERS);
+            return CompletableFuture.supplyAsync(() -> callAndWait(argument), WAITERS);
         }
         try {
-            return invoke() instanceof CompletableFuture<?> future
+            return invoke(argument) instanceof CompletableFuture<?> future
                     ? future
                     : RpcContext.getServiceContext().getCompletableFuture();
         } catch (RuntimeException failure) {
@@ -77,17 +91,17 @@ final class Caller implements AutoCloseable {
         }
     }
 
-    Object callAndWait() {
-        Object result = invoke();
+    Object callAndWait(int argument) {
+        Object result = invoke(argument);
         return result instanceof CompletableFuture<?> future ? future.join() : result;
     }
 
-    private Object invoke() {
+    private Object invoke(int argument) {
         if (!flow.priority().isEmpty()) {
             RpcContext.getClientAttachment().setAttachment("call-priority", flow.priority());
         }
         try {
-            return method.invoke(work, flow.index());
+            return method.invoke(work, argument);
         } catch (InvocationTargetException failure) {
             throw failure.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(failure);
         } catch (IllegalAccessException failure) {
@@ -96,7 +110,8 @@ final class Caller implements AutoCloseable {
     }
 
     @SuppressWarnings("deprecation") // Dubbo has no other view of a reference's connection.
-    boolean isConnected() {
+    @Override
+    public boolean isConnected() {
         return reference.getInvoker().isAvailable();
     }
 
@@ -109,7 +124,8 @@ final class Caller implements AutoCloseable {
         return address.group();
     }
 
-    int timeoutMillis() {
+    @Override
+    public int timeoutMillis() {
         return flow.timeoutMillis();
     }
 

@@ -23,7 +23,7 @@ public final class CallsSuite implements Suite {
 
     @Override
     public List<String> rows() {
-        return List.of("dubbo", "triple", "dubbo-unpinned", "triple-unpinned", WaitingCalls.ROW);
+        return List.of("dubbo", "triple", "dubbo-unpinned", "triple-unpinned", Flood.ROW, WaitingCalls.ROW);
     }
 
     @Override
@@ -56,6 +56,8 @@ public final class CallsSuite implements Suite {
         for (String row : onlyFirst ? rows().subList(0, 1) : rows()) {
             if (plan.hasRow(row) && row.equals(WaitingCalls.ROW)) {
                 WaitingCalls.run(plan, results);
+            } else if (plan.hasRow(row) && row.equals(Flood.ROW)) {
+                Flood.run(plan, results);
             } else if (plan.hasRow(row)) {
                 run(row, plan, results);
             }

@@ -61,6 +61,29 @@ record Figure(String label, Reader reader) {
                 (trial, from, to) -> trial.part(flow).trace().between(from, to).latencyMillis(Outcome.SERVED, 99));
     }
 
+    static Figure medianToAnswer(String flow) {
+        return new Figure(
+                flow + ": median time to an answer, ms",
+                (trial, from, to) -> trial.part(flow).trace().between(from, to).medianMillis(true));
+    }
+
+    static Figure medianToError(String flow) {
+        return new Figure(
+                flow + ": median time to an error, ms",
+                (trial, from, to) -> trial.part(flow).trace().between(from, to).medianMillis(false));
+    }
+
+    static Figure neverRun(String flow) {
+        return new Figure(flow + ": calls that were neither refused nor run", (trial, from, to) -> {
+            Trace trace = trial.part(flow).trace();
+            return Math.max(
+                    0,
+                    trace.calls().size()
+                            - trace.count(Outcome.REFUSED)
+                            - LongStream.of(trial.part(flow).started()).sum());
+        });
+    }
+
     static Figure running(String flow) {
         return new Figure(
                 flow + ": handlers running",

@@ -3,73 +3,82 @@ package dev.elasticpool.bench.rpc;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.function.IntConsumer;
 
-/** Hands every method to {@link Jobs}. */
+/** Gives every method but {@link #inner} the same work. */
 public final class Handler implements Work {
     private final Executor elsewhere = Executors.newCachedThreadPool();
-    private final Jobs jobs;
+    private final IntConsumer work;
+    private final IntConsumer innerWork;
 
-    Handler(Jobs jobs) {
-        this.jobs = jobs;
+    Handler(IntConsumer work, IntConsumer innerWork) {
+        this.work = work;
+        this.innerWork = innerWork;
+    }
+
+    private int run(int argument) {
+        work.accept(argument);
+        return argument;
     }
 
     @Override
     public CompletableFuture<Integer> call(int flow) {
-        return CompletableFuture.completedFuture(jobs.run(flow));
+        return CompletableFuture.completedFuture(run(flow));
     }
 
     @Override
     public CompletableFuture<Integer> later(int flow) {
-        return CompletableFuture.supplyAsync(() -> jobs.run(flow), elsewhere);
+        return CompletableFuture.supplyAsync(() -> run(flow), elsewhere);
     }
 
     @Override
     public void tell(int flow) {
-        jobs.run(flow);
+        run(flow);
     }
 
     @Override
     public Integer inner(int flow) {
-        return jobs.runNested(flow);
+        innerWork.accept(flow);
+        return flow;
     }
 
     @Override
     public Integer first(int flow) {
-        return jobs.run(flow);
+        return run(flow);
     }
 
     @Override
     public Integer second(int flow) {
-        return jobs.run(flow);
+        return run(flow);
     }
 
     @Override
     public Integer third(int flow) {
-        return jobs.run(flow);
+        return run(flow);
     }
 
     @Override
     public Integer fourth(int flow) {
-        return jobs.run(flow);
+        return run(flow);
     }
 
     @Override
     public Integer fifth(int flow) {
-        return jobs.run(flow);
+        return run(flow);
     }
 
     @Override
     public Integer sixth(int flow) {
-        return jobs.run(flow);
+        return run(flow);
     }
 
     @Override
     public Integer seventh(int flow) {
-        return jobs.run(flow);
+        return run(flow);
     }
 
     @Override
     public Integer eighth(int flow) {
-        return jobs.run(flow);
+        return run(flow);
     }
 }

@@ -6,6 +6,7 @@ import java.io.File;
 enum Jars {
     STOCK(null),
     PLUGIN("bench.plugin"),
+    BASELINE("bench.baseline"),
     SENTINEL("bench.sentinel");
 
     /** The system property in which {@code run} names the jar. */
@@ -13,6 +14,10 @@ enum Jars {
 
     Jars(String property) {
         this.property = property;
+    }
+
+    boolean isGiven() {
+        return property == null || System.getProperty(property) != null;
     }
 
     String classPath() {

@@ -17,9 +17,6 @@ import org.apache.dubbo.rpc.RpcContext;
 
 /** Does the work of one service's handlers, and notes when each ran. */
 final class Jobs {
-    /** A longer gap between two readings of the clock means that another thread had the core. */
-    private static final long OFF_CORE_NANOS = 20_000;
-
     /** The end is {@code Long.MAX_VALUE} while the handler runs. */
     private record Run(int flow, long start, AtomicLong end) {}
 
@@ -45,7 +42,12 @@ final class Jobs {
     void connectNestedCalls(Caller.Address self) {
         for (Flow flow : scenario.flows()) {
             if (flow.job().nestedMillis() > 0) {
-                nestedCallers.put(flow.index(), Caller.nested(self, flow));
+                nestedCallers.put(
+                        flow.index(),
+                        Caller.waiting(
+                                self,
+                                Flow.of("inner", Loopback.PROVIDER, flow.timeoutMillis()),
+                                Caller.Routing.DIRECT));
             }
         }
     }
@@ -60,26 +62,30 @@ final class Jobs {
         stopped.countDown();
     }
 
-    int run(int flow) {
+    void run(int flow) {
         Flow.Job job = scenario.flows().get(flow).job();
         if (job.isEmpty() || isStopped()) {
-            return flow;
+            return;
         }
         callerPorts.add(RpcContext.getServiceContext().getRemotePort());
         Run run = new Run(flow, now(), new AtomicLong(Long.MAX_VALUE));
         runs.add(run);
         try {
+            long second = NANOSECONDS.toSeconds(now());
+            if (second >= job.hangsFrom() && second < job.hangsTo()) {
+                stopped.await(SECONDS.toNanos(job.hangsTo()) - now(), NANOSECONDS);
+            }
             int millis = rare.nextInt(100) < job.rarePercent() ? job.rareMillis() : job.sleepMillis();
             if (job.database()) {
                 database.query(() -> stretched(millis));
             } else {
                 stopped.await(stretched(millis), MILLISECONDS);
             }
-            compute(stretched(job.cpuMillis()));
+            Processor.compute(MILLISECONDS.toNanos(stretched(job.cpuMillis())), this::isStopped);
             if (job.nestedMillis() > 0 && !isStopped()) {
-                nestedCallers.get(flow).callAndWait();
+                nestedCallers.get(flow).callAndWait(flow);
             }
-            return flow;
+
         } catch (InterruptedException | SQLException failure) {
             throw new IllegalStateException(failure.toString());
         } finally {
@@ -87,23 +93,12 @@ final class Jobs {
         }
     }
 
-    int runNested(int flow) {
+    void runNested(int flow) {
         try {
             Thread.sleep(stretched(scenario.flows().get(flow).job().nestedMillis()));
-            return flow;
+
         } catch (InterruptedException failure) {
             throw new IllegalStateException(failure.toString());
-        }
-    }
-
-    /** Leaves out the time off the core, so that a call takes longer when it shares one. A virtual thread has no CPU clock. */
-    private void compute(long millis) {
-        long left = MILLISECONDS.toNanos(millis);
-        long last = System.nanoTime();
-        while (left > 0 && !isStopped()) {
-            long now = System.nanoTime();
-            left -= now - last < OFF_CORE_NANOS ? now - last : 0;
-            last = now;
         }
     }
 

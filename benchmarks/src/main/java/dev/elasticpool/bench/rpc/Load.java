@@ -4,12 +4,17 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Sends calls. */
 final class Load {
@@ -36,7 +41,7 @@ final class Load {
      * Sends each call when it is due, so many nanoseconds after {@code start}, whatever became of the earlier ones.
      * Latency counts from that moment, so a stall of the sender hides nothing.
      */
-    static Trace openLoop(Caller caller, long start, long[] schedule) {
+    static Trace openLoop(Sender caller, long start, long[] schedule) {
         long timeout = MILLISECONDS.toNanos(caller.timeoutMillis());
         List<CompletableFuture<Trace.Call>> calls = new ArrayList<>();
         int disconnections = 0;
@@ -59,6 +64,31 @@ final class Load {
         // Dubbo ends every call at its timeout. If it ever does not, fail rather than hang.
         return new Trace(
                 calls.stream().map(call -> call.orTimeout(60, SECONDS).join()).toList(), disconnections);
+    }
+
+    /** Each of so many callers sends its next call when it has heard of the last, or 10 ms after an error. */
+    static Trace closedLoop(Sender sender, int callers, long start, int seconds) {
+        Queue<Trace.Call> calls = new ConcurrentLinkedQueue<>();
+        Executor threads = task -> new Thread(task).start();
+        Runnable caller = () -> {
+            for (long due = System.nanoTime() - start;
+                    due < SECONDS.toNanos(seconds);
+                    due = System.nanoTime() - start) {
+                Trace.Call call =
+                        openLoop(sender, start, new long[] {due}).calls().get(0);
+                calls.add(call);
+                LockSupport.parkNanos(call.gotResult() ? 0 : MILLISECONDS.toNanos(10));
+            }
+        };
+        Stream.generate(() -> CompletableFuture.runAsync(caller, threads))
+                .limit(callers)
+                .toList()
+                .forEach(CompletableFuture::join);
+        return new Trace(
+                calls.stream()
+                        .sorted(Comparator.comparingLong(Trace.Call::dueNanos))
+                        .toList(),
+                0);
     }
 
     /** Makes so many calls, one at a time, and fails if any does. */

@@ -61,7 +61,8 @@ public final class NetflixFilter implements Filter {
 
     private static long timeoutMillis(Invocation call) {
         Object deadline = call.get("timeout"); // Triple's.
-        return Long.parseLong(String.valueOf(deadline == null ? call.getObjectAttachment("timeout") : deadline));
+        Object timeout = deadline == null ? call.getObjectAttachment("timeout") : deadline;
+        return timeout == null ? Integer.MAX_VALUE : Long.parseLong(timeout.toString());
     }
 
     private static Limiter<Invocation> limiter(URL url) {

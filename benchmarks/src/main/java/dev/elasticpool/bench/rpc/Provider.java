@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.apache.dubbo.common.constants.CommonConstants;
 import org.apache.dubbo.common.store.DataStore;
 import org.apache.dubbo.config.ProtocolConfig;
@@ -27,6 +29,9 @@ import org.apache.dubbo.config.ServiceConfig;
  *
  * <ul>
  *   <li>{@code export GROUP PROTOCOL SLOWNESS SCENARIO SETTINGS}: the port of a new service, with a new pool
+ *   <li>{@code front GROUP PROTOCOL CALLS SCENARIO SETTINGS NEXT_GROUP NEXT_PORT}: the same, for a service that makes
+ *       so many calls to the next for each of its own
+ *   <li>{@code generate GROUP PROTOCOL SEED CAP SETTINGS}: the same, for a {@link GeneratedProvider}
  *   <li>{@code begin GROUP}, {@code stop GROUP}, {@code forget GROUP}, {@code running GROUP},
  *       {@code started GROUP FLOW}, {@code busy GROUP FLOW SECOND} and {@code
  *       reconnections GROUP}: see {@link Jobs}
@@ -39,6 +44,8 @@ import org.apache.dubbo.config.ServiceConfig;
  */
 public final class Provider {
     private final Map<String, Jobs> services = new HashMap<>();
+
+    private final Map<String, GeneratedProvider> generated = new HashMap<>();
 
     private Provider() {}
 
@@ -64,15 +71,30 @@ public final class Provider {
             case "export" ->
                 export(
                         fields[1],
-                        fields[2],
-                        new Jobs(Scenario.parse(fields[4]), Integer.parseInt(fields[3])),
-                        fields[5]);
+                        protocol(fields[2], fields[5]),
+                        Scenario.parse(fields[4]),
+                        Integer.parseInt(fields[3]));
+            case "front" ->
+                front(
+                        fields[1],
+                        protocol(fields[2], fields[5]),
+                        Scenario.parse(fields[4]),
+                        Integer.parseInt(fields[3]),
+                        new Caller.Address(fields[2], fields[6], List.of(Integer.valueOf(fields[7]))));
+            case "generate" -> {
+                ProtocolConfig protocol = protocol(fields[2], fields[5]);
+                generated.put(
+                        fields[1],
+                        new GeneratedProvider(
+                                fields[1], protocol, Long.parseLong(fields[3]), Integer.parseInt(fields[4])));
+                yield protocol.getPort();
+            }
             case "begin" -> {
-                jobs.begin();
+                (jobs == null ? (Runnable) generated.get(fields[1])::begin : (Runnable) jobs::begin).run();
                 yield 0;
             }
             case "stop" -> {
-                jobs.stop();
+                (jobs == null ? (Runnable) generated.remove(fields[1])::stop : (Runnable) jobs::stop).run();
                 yield 0;
             }
             case "started" -> jobs.started(Integer.parseInt(fields[2]));
@@ -99,7 +121,29 @@ public final class Provider {
         };
     }
 
-    private int export(String group, String protocolName, Jobs jobs, String settings) throws IOException {
+    private int export(String group, ProtocolConfig protocol, Scenario scenario, int slowness) throws SQLException {
+        Jobs jobs = new Jobs(scenario, slowness);
+        Caller.Address self = new Caller.Address(protocol.getName(), group, List.of(protocol.getPort()));
+        scenario.flows().stream()
+                .map(flow -> self.of(flow).group())
+                .distinct()
+                .forEach(each -> service(each, protocol, new Handler(jobs::run, jobs::runNested))
+                        .export());
+        jobs.connectNestedCalls(self);
+        services.put(group, jobs);
+        return protocol.getPort();
+    }
+
+    private static int front(String group, ProtocolConfig protocol, Scenario scenario, int calls, Caller.Address next) {
+        Flow flow = scenario.flows().get(0);
+        Caller caller = Caller.waiting(
+                next, Flow.of(flow.method(), Loopback.PROVIDER, flow.timeoutMillis()), scenario.routing());
+        IntConsumer passOn = argument -> IntStream.range(0, calls).forEach(call -> caller.callAndWait(argument));
+        service(group, protocol, new Handler(passOn, null)).export();
+        return protocol.getPort();
+    }
+
+    private static ProtocolConfig protocol(String protocolName, String settings) throws IOException {
         int port = freePort();
         ProtocolConfig protocol = new ProtocolConfig(protocolName, port);
         protocol.setId("port-" + port);
@@ -110,17 +154,18 @@ public final class Provider {
         }
         protocol.setParameters(parameters);
 
+        return protocol;
+    }
+
+    static ServiceConfig<Work> service(String group, ProtocolConfig protocol, Work handler) {
         ServiceConfig<Work> service = new ServiceConfig<>();
         service.setInterface(Work.class);
         service.setGroup(group);
         // Among groups of one version, Dubbo searches the class path on every call, which costs more than the call.
         service.setVersion(group);
-        service.setRef(new Handler(jobs));
+        service.setRef(handler);
         service.setProtocol(protocol);
-        service.export();
-        jobs.connectNestedCalls(new Caller.Address(protocolName, group, List.of(port)));
-        services.put(group, jobs);
-        return port;
+        return service;
     }
 
     private static ExecutorService pool(String port) {

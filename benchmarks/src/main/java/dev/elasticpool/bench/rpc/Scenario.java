@@ -21,9 +21,13 @@ record Scenario(
         int providers,
         int sick,
         Caller.Routing routing,
+        Chain chain,
         List<Flow> flows) {
     /** Handlers take {@code factor} times as long from one second until another. */
     record Slowdown(int factor, int from, int to) {}
+
+    /** With more than one tier, services pass each call on, and the last of them makes {@code fan} calls in a row. */
+    record Chain(int tiers, int fan, boolean stockFront) {}
 
     static Scenario parse(String text) {
         String[] clauses = text.split(";");
@@ -49,6 +53,7 @@ record Scenario(
                 words.number("providers", 1),
                 words.number("sick", 1),
                 new Caller.Routing(words.text("balancer", "random"), words.flag("counted"), words.number("retries", 0)),
+                new Chain(words.number("tiers", 1), words.number("fan", 1), words.flag("stock-front")),
                 List.copyOf(flows));
         words.requireAllTaken();
         if (scenario.from >= scenario.seconds) {
@@ -68,6 +73,7 @@ record Scenario(
     /** The most requests a second that the providers can be sent, retries and nested calls included. */
     int peakRate() {
         return (1 + routing.retries())
+                * (chain.tiers() - 1 + chain.fan())
                 * flows.stream()
                         .mapToInt(
                                 flow -> flow.arrivals().peakRate() * (flow.job().nestedMillis() > 0 ? 2 : 1))

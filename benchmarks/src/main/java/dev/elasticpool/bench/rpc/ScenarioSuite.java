@@ -47,6 +47,10 @@ abstract class ScenarioSuite implements Suite {
         try (Stage stage = new Stage(scenario -> chosen(scenario, plan), plan, results)) {
             for (String protocol : plan.protocols()) {
                 for (Case subject : cases) {
+                    if (protocol.equals("triple")
+                            && subject.scenario().flows().stream().anyMatch(Flow::old)) {
+                        continue; // Dubbo 2.7 has no Triple.
+                    }
                     results.progress(subject.row() + ", " + protocol);
                     Scenario scenario = subject.scenario();
                     CasePage page = new CasePage(

@@ -15,6 +15,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
 
 /** Runs scenarios. It keeps warm provider JVMs for each set of jars, and gives every trial fresh ports and pools. */
 final class Stage implements AutoCloseable {
@@ -55,15 +57,15 @@ final class Stage implements AutoCloseable {
 
     Map<Contender, Trial> run(Scenario scenario, String protocol) throws IOException, InterruptedException {
         List<Contender> contenders = field.contenders(scenario);
-        warmUp(scenario, protocol);
-        boolean alone = plan.has("--alone")
-                || scenario.flows().stream().anyMatch(flow -> flow.job().cpuMillis() > 0);
-        int together = alone ? 1 : Math.max(1, MOST_SHARED_RATE.get(protocol) / Math.max(1, scenario.peakRate()));
+        warmUp(scenario.providers(), scenario.oneCore(), protocol);
+        boolean computes = scenario.flows().stream().anyMatch(flow -> flow.job().cpuMillis() > 0);
+        int together = together(protocol, computes, scenario.peakRate());
         Map<Contender, Trial> trials = new LinkedHashMap<>();
         for (int first = 0; first < contenders.size(); first += together) {
             List<Entry> entries = new ArrayList<>();
             for (Contender contender : contenders.subList(first, Math.min(contenders.size(), first + together))) {
-                entries.add(enter(scenario, protocol, contender, providers(contender, scenario)));
+                entries.add(enter(
+                        scenario, protocol, contender, providers(contender, scenario.providers(), scenario.oneCore())));
             }
             long start = System.nanoTime();
             long cpu = cpuNanos();
@@ -73,6 +75,13 @@ final class Stage implements AutoCloseable {
                     + Spread.format((double) (cpuNanos() - cpu) / (System.nanoTime() - start)) + " cores");
         }
         return trials;
+    }
+
+    /** How many contenders may run side by side. */
+    int together(String protocol, boolean computes, int peakRate) {
+        return computes || plan.has("--alone")
+                ? 1
+                : Math.max(1, MOST_SHARED_RATE.get(protocol) / Math.max(1, peakRate));
     }
 
     /** Of the consumer and all providers. */
@@ -85,10 +94,10 @@ final class Stage implements AutoCloseable {
         return sum;
     }
 
-    private List<ProviderProcess> providers(Contender contender, Scenario scenario) throws IOException {
+    List<ProviderProcess> providers(Contender contender, int count, boolean oneCore) throws IOException {
         List<ProviderProcess> providers = new ArrayList<>();
-        for (int number = 1; number <= scenario.providers(); number++) {
-            Host host = new Host(contender.jars(), scenario.oneCore(), number);
+        for (int number = 1; number <= count; number++) {
+            Host host = new Host(contender.jars(), oneCore, number);
             if (!hosts.containsKey(host)) {
                 String name =
                         host.jars().name().toLowerCase(Locale.ROOT) + (host.oneCore() ? "-one-core-" : "-") + number;
@@ -99,13 +108,13 @@ final class Stage implements AutoCloseable {
         return providers;
     }
 
-    private void warmUp(Scenario scenario, String protocol) throws IOException, InterruptedException {
+    void warmUp(int count, boolean oneCore, String protocol) throws IOException, InterruptedException {
         List<Entry> entries = new ArrayList<>();
         for (Contender contender : field.contenders(OVERLOAD)) {
-            providers(contender, scenario); // So that the JVMs start together.
+            providers(contender, count, oneCore); // So that the JVMs start together.
         }
         for (Contender contender : field.contenders(OVERLOAD)) {
-            for (ProviderProcess provider : providers(contender, scenario)) {
+            for (ProviderProcess provider : providers(contender, count, oneCore)) {
                 if (warm.add(List.of(provider, protocol))) {
                     try (Caller caller = provider.export(protocol, 0, 0, contender.settings(), 10_000)) {
                         Load.warmUp(caller, plan.pick(100, 800, 800));
@@ -119,30 +128,71 @@ final class Stage implements AutoCloseable {
         play(OVERLOAD, entries);
     }
 
-    private static Entry enter(Scenario scenario, String protocol, Contender contender, List<ProviderProcess> providers)
+    private Entry enter(Scenario scenario, String protocol, Contender contender, List<ProviderProcess> providers)
             throws IOException {
         String group = ProviderProcess.newGroup();
         List<Integer> ports = new ArrayList<>();
         for (ProviderProcess provider : providers) {
             int slowness = ports.size() == providers.size() - 1 ? scenario.sick() : 1;
             int port = provider.export(group, protocol, slowness, scenario, contender.settings());
-            if (!contender.ours()) {
+            if (contender.jars() == Jars.STOCK || contender.jars() == Jars.SENTINEL) {
                 provider.ask("prestart", port);
             }
             ports.add(port);
         }
         Caller.Address address = new Caller.Address(protocol, group, ports);
+        Caller.Address front = addFronts(scenario, contender, address);
         List<Caller> callers = scenario.flows().stream()
-                .map(flow -> new Caller(address, flow, scenario.routing()))
+                .map(flow -> new Caller(front.of(flow), flow, scenario.routing()))
                 .toList();
         return new Entry(contender, address, providers, callers);
     }
 
+    /** Services in front have Dubbo's 200 threads. */
+    private Caller.Address addFronts(Scenario scenario, Contender contender, Caller.Address back) throws IOException {
+        Scenario.Chain chain = scenario.chain();
+        Contender front = chain.stockFront() ? new Contender("", Jars.STOCK, ScenarioSuite.FIXED) : contender;
+        Caller.Address next = back;
+        for (int tier = 1; tier < chain.tiers(); tier++) {
+            String group = ProviderProcess.newGroup();
+            long port = providers(front, 1, false)
+                    .get(0)
+                    .ask(
+                            "front",
+                            group,
+                            back.protocol(),
+                            tier == 1 ? chain.fan() : 1,
+                            scenario.text(),
+                            front.settings() + " threads=200",
+                            next.group(),
+                            next.ports().get(0));
+            next = new Caller.Address(back.protocol(), group, List.of((int) port));
+        }
+        return next;
+    }
+
+    /** Gets a flow ready, and returns what sends it from a given moment. */
+    private static LongFunction<Trace> load(Scenario scenario, Entry entry, Flow flow, int seconds) throws IOException {
+        Caller caller = entry.callers().get(flow.index());
+        if (flow.old()) {
+            Supplier<Trace> consumer = OldConsumer.start(entry.address(), scenario, flow, seconds);
+            entry.providers().get(0).ask("forget", entry.group());
+            return start -> consumer.get();
+        }
+        long[] schedule = flow.arrivals().schedule(seconds, flow.index());
+        return start -> flow.callers() > 0
+                ? Load.closedLoop(caller, flow.callers(), start, seconds)
+                : Load.openLoop(caller, start, schedule);
+    }
+
     private Map<Contender, Trial> play(Scenario scenario, List<Entry> entries) throws IOException {
         int seconds = plan.pick(Math.min(scenario.seconds(), 2), scenario.seconds(), scenario.seconds());
-        List<long[]> schedules = scenario.flows().stream()
-                .map(flow -> flow.arrivals().schedule(seconds, flow.index()))
-                .toList();
+        Map<Entry, List<LongFunction<Trace>>> loads = new HashMap<>();
+        for (Entry entry : entries) {
+            for (Flow flow : scenario.flows()) {
+                loads.computeIfAbsent(entry, key -> new ArrayList<>()).add(load(scenario, entry, flow, seconds));
+            }
+        }
         Map<Entry, List<CompletableFuture<Trace>>> traces = new LinkedHashMap<>();
         for (Entry entry : entries) {
             for (ProviderProcess provider : entry.providers()) {
@@ -151,11 +201,8 @@ final class Stage implements AutoCloseable {
             long start = System.nanoTime();
             traces.put(
                     entry,
-                    scenario.flows().stream()
-                            .map(Flow::index)
-                            .map(flow -> CompletableFuture.supplyAsync(
-                                    () -> Load.openLoop(entry.callers().get(flow), start, schedules.get(flow)),
-                                    senders))
+                    loads.get(entry).stream()
+                            .map(load -> CompletableFuture.supplyAsync(() -> load.apply(start), senders))
                             .toList());
         }
         traces.values().forEach(flows -> flows.forEach(CompletableFuture::join));

@@ -58,6 +58,16 @@ record Trace(List<Call> calls, int disconnections) {
         return histogram.getTotalCount() == 0 ? Double.NaN : histogram.getValueAtPercentile(percentile) / 1e6;
     }
 
+    /** Of the calls that got a result, or of the others. NaN if there are none. */
+    double medianMillis(boolean gotResult) {
+        long[] sorted = calls.stream()
+                .filter(call -> call.gotResult() == gotResult)
+                .mapToLong(Call::latencyNanos)
+                .sorted()
+                .toArray();
+        return sorted.length == 0 ? Double.NaN : sorted[sorted.length / 2] / 1e6;
+    }
+
     /** If this nears the timeout, the machine could not offer the load, and the figures say little about the pool. */
     double lagMillis(double percentile) {
         Histogram histogram = new Histogram(3);

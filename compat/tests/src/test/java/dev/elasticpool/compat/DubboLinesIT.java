@@ -54,8 +54,8 @@ class DubboLinesIT {
 
             Child consumer = callEveryPool(cluster, line, "interface", "tiny");
 
-            assertThat(consumer.lineWith("First queued call:")).endsWith("timed out");
-            assertThat(consumer.lineWith("Second queued call:")).endsWith("timed out");
+            assertThat(consumer.lineWith("First queued call:")).containsAnyOf("timed out", "Call shed:");
+            assertThat(consumer.lineWith("Second queued call:")).containsAnyOf("timed out", "Call shed:");
             assertThat(consumer.lineWith("Call to a full pool:")).contains("Thread pool is EXHAUSTED!");
             // A 2.7 consumer sends no timeout, so there is nothing to shed by.
             assertThat(consumer.lineWith("Expired calls that were run:"))

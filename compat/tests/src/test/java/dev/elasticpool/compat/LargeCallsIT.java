@@ -87,7 +87,7 @@ class LargeCallsIT {
         return client.sendAsync(
                 HttpRequest.newBuilder(
                                 URI.create("http://127.0.0.1:" + port + "/" + Uploads.class.getName() + "$" + path))
-                        .header("Content-Type", "application/octet-stream")
+                        .header("Content-Type", "text/plain")
                         .header("Accept", "application/json")
                         .POST(HttpRequest.BodyPublishers.ofByteArray(body))
                         .build(),

@@ -1,5 +1,7 @@
 package dev.elasticpool.compat.apps;
 
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.dubbo.config.bootstrap.DubboBootstrap;
 import org.apache.dubbo.rpc.RpcException;
 
@@ -29,7 +31,7 @@ public final class Consumer {
         return Probes.reference(group, timeoutMillis).get();
     }
 
-    /** Takes the only thread, fills the queue with calls that expire there, and then calls once more. */
+    /** Takes the only thread, sends calls that expire, and then more than the queue holds. */
     private static void overload(Probe tiny, Probe hasty, Probe control) throws InterruptedException {
         Thread holder = new Thread(() -> {
             try {
@@ -42,8 +44,12 @@ public final class Consumer {
         control.awaitHeld();
         System.out.println("First queued call: " + outcome(hasty::count));
         System.out.println("Second queued call: " + outcome(hasty::count));
-        System.out.println("Call to a full pool: " + outcome(tiny::thread));
-        // The refusal shows that both calls have arrived. Let them age by the provider's clock too.
+        BlockingQueue<String> outcomes = new LinkedBlockingQueue<>();
+        for (int call = 0; call < 3; call++) {
+            new Thread(() -> outcomes.add(outcome(tiny::thread))).start();
+        }
+        System.out.println("Call to a full pool: " + outcomes.take());
+        // The refusal shows that the earlier calls have arrived. Let them age by the provider's clock too.
         Thread.sleep(2L * HASTY_MILLIS);
         control.release();
         holder.join();

@@ -1,0 +1,131 @@
+package dev.elasticpool.internal.gate;
+
+import dev.elasticpool.internal.UserText;
+import dev.elasticpool.internal.admission.Scheduler;
+import dev.elasticpool.internal.engine.Platform;
+import dev.elasticpool.internal.limit.Look;
+import dev.elasticpool.internal.limit.MethodLimits;
+import dev.elasticpool.internal.limit.Reason;
+import java.util.AbstractMap.SimpleImmutableEntry;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Internal. Sees what a pool's handlers are parked on. It stops no thread, and keeps no object that it sees. */
+public final class Lookout {
+    private static final Pattern JDK_CLASS = Pattern.compile("(java|jdk|sun)\\..*");
+
+    /** How far above the JDK's frames a pool's {@code getConnection} is looked for. */
+    private static final int LIBRARY_FRAMES = 4;
+
+    private final Collection<CurrentTask> threads;
+    private final Gate lock;
+    private final Scheduler scheduler;
+    private final GateHost host;
+    private long lookedAt;
+
+    /** Whether the keeper looks. Written under the lock. */
+    private volatile boolean active;
+
+    /** The place that was last named, for when nobody happens to wait there. */
+    private volatile Map.Entry<Integer, String> named = new SimpleImmutableEntry<>(Look.NOWHERE, "");
+
+    Lookout(Gate lock, Scheduler scheduler, Collection<CurrentTask> threads, GateHost host, long now) {
+        this.lock = lock;
+        this.scheduler = scheduler;
+        this.threads = threads;
+        this.host = host;
+        lookedAt = now;
+    }
+
+    /** For a thread whose call has got its slot. */
+    void startIfNeeded() {
+        if (!active && scheduler.needsLooks()) {
+            synchronized (lock) {
+                active = true;
+            }
+            host.needsTicks();
+        }
+    }
+
+    /** For the keeper. Returns how long it is until the next look. */
+    long lookIfDue(long now) {
+        if (!active) {
+            return Platform.FOREVER;
+        }
+        if (now - lookedAt >= MethodLimits.LOOK_NANOS) {
+            lookedAt = now;
+            try {
+                Look look = look(now);
+                synchronized (lock) {
+                    scheduler.size(look, now);
+                    active = scheduler.needsLooks();
+                }
+            } catch (RuntimeException | Error failure) {
+                host.report("could not size a method", failure); // Waiting calls must still expire.
+            }
+        }
+        return lookedAt + MethodLimits.LOOK_NANOS - now;
+    }
+
+    private Look look(long now) {
+        Look look = new Look();
+        for (CurrentTask task : threads) {
+            Ticket call = task.slot;
+            int place = call == null ? Look.NOWHERE : placeOf(task.thread);
+            if (call != null && call == task.slot) {
+                call.show(look, place, now);
+            }
+        }
+        return look;
+    }
+
+    private static int placeOf(Thread thread) {
+        Object blocker = LockSupport.getBlocker(thread);
+        if (blocker != null) {
+            return System.identityHashCode(blocker);
+        }
+        return thread.getState() == Thread.State.BLOCKED ? Look.MONITOR : Look.NOWHERE;
+    }
+
+    /** Completes "12 calls wait ...", for a {@link Reason}. It may stop one thread for a moment, to read its stack. */
+    public String nameOf(int place) {
+        for (CurrentTask task : threads) {
+            if (task.slot != null && placeOf(task.thread) == place) {
+                StackTraceElement[] stack = task.thread.getStackTrace();
+                if (placeOf(task.thread) == place) {
+                    named = new SimpleImmutableEntry<>(place, words(stack, place == Look.MONITOR));
+                    break;
+                }
+            }
+        }
+        Map.Entry<Integer, String> last = named;
+        return last.getKey() == place ? last.getValue() : "for a lock or a pool";
+    }
+
+    private static String words(StackTraceElement[] stack, boolean monitor) {
+        List<StackTraceElement> frames = Arrays.stream(stack)
+                .filter(frame -> !JDK_CLASS.matcher(frame.getClassName()).matches())
+                .limit(LIBRARY_FRAMES)
+                .collect(Collectors.toList());
+        for (StackTraceElement frame : frames) {
+            if (frame.getMethodName().startsWith("getConnection") && !monitor) {
+                return "for a connection of " + simpleName(frame);
+            }
+        }
+        return (monitor ? "for a monitor" : "for their turn")
+                + (frames.isEmpty()
+                        ? ""
+                        : " in " + simpleName(frames.get(0)) + "."
+                                + UserText.printable(frames.get(0).getMethodName()));
+    }
+
+    private static String simpleName(StackTraceElement frame) {
+        return UserText.printable(
+                frame.getClassName().substring(frame.getClassName().lastIndexOf('.') + 1));
+    }
+}

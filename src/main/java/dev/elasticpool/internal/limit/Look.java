@@ -1,0 +1,44 @@
+package dev.elasticpool.internal.limit;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Internal. Where a pool's handlers were parked at one moment. An object is known only by its identity hash code. */
+public final class Look {
+    /** Stands for every monitor, since a thread that is blocked on one does not say which. */
+    public static final int MONITOR = -1;
+
+    public static final int NOWHERE = 0;
+
+    /** One method's handlers that are parked on one object. */
+    static final class Waiters {
+        int count;
+
+        /** How many of them were there at the look before. */
+        int stayed;
+
+        long longestNanos;
+
+        void add(Waiters others) {
+            count += others.count;
+            stayed += others.stayed;
+            longestNanos = Math.max(longestNanos, others.longestNanos);
+        }
+    }
+
+    final Map<Integer, Map<MethodLimit, Waiters>> places = new LinkedHashMap<>();
+
+    Map<MethodLimit, Waiters> at(int place) {
+        return places.getOrDefault(place, Collections.emptyMap());
+    }
+
+    /** {@code waitedNanos} is zero for a handler that the look before did not see there. */
+    public void add(MethodLimit method, int place, long waitedNanos) {
+        Waiters waiters = places.computeIfAbsent(place, key -> new LinkedHashMap<>(2))
+                .computeIfAbsent(method, key -> new Waiters());
+        waiters.count++;
+        waiters.stayed += waitedNanos > 0 ? 1 : 0;
+        waiters.longestNanos = Math.max(waiters.longestNanos, waitedNanos);
+    }
+}

@@ -1,0 +1,81 @@
+package dev.elasticpool.internal.limit;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Internal. How many of one method's calls an adaptive pool lets be in flight, and what it knows of them. The scheduler
+ * only counts here. {@link MethodLimits} decides, under the same lock.
+ */
+public final class MethodLimit {
+    /** The value of {@link #limit} that means none. */
+    public static final int OPEN = Integer.MAX_VALUE;
+
+    /** For a caller that sends no timeout and is given none, as for a one-way call. */
+    private static final long USUAL_TIMEOUT_NANOS = SECONDS.toNanos(1);
+
+    /** The usual timeout moves by this factor towards each call's, and so settles on their median. */
+    private static final double TIMEOUT_STEP = 1.1;
+
+    final String name;
+    final Pace pace = new Pace();
+    Trend trend = new Trend();
+    final SeenLimit seen = new SeenLimit();
+    final InferredLimit inferred = new InferredLimit();
+
+    int inFlight;
+
+    double timeoutNanos;
+
+    /** Whether the latest caller sent its timeout. */
+    boolean timeoutIsKnown;
+
+    /** When a call last had to wait or was turned away. */
+    long heldBackAt;
+
+    /** Whether its calls were lately slowed enough for another method to be limited, and when. */
+    boolean suffered;
+
+    long sufferedAt;
+
+    /** Whether it is among those that {@link MethodLimits} watches, and the next of them. */
+    boolean watched;
+
+    @Nullable
+    MethodLimit nextWatched;
+
+    private volatile int limit = OPEN;
+    private volatile Reason reason = Reason.OPEN;
+
+    public MethodLimit(String name) {
+        this.name = name;
+    }
+
+    /** The most calls that may be in flight, or {@link #OPEN}. Any thread may ask. */
+    public int limit() {
+        return limit;
+    }
+
+    public Reason reason() {
+        return reason;
+    }
+
+    void started(long callersTimeoutNanos, boolean known) {
+        double timeout = (double) (callersTimeoutNanos == 0 ? USUAL_TIMEOUT_NANOS : callersTimeoutNanos);
+        timeoutNanos = timeoutNanos == 0
+                ? timeout
+                : Math.max(timeoutNanos / TIMEOUT_STEP, Math.min(timeoutNanos * TIMEOUT_STEP, timeout));
+        timeoutIsKnown = known;
+    }
+
+    boolean isAtRest() {
+        return inFlight == 0 && limit == OPEN;
+    }
+
+    /** Puts the tighter of the two rules' limits in force. */
+    void publish(int floor) {
+        limit = Math.max(floor, Math.min(seen.limit, inferred.limit));
+        reason = limit == OPEN ? Reason.OPEN : seen.limit <= inferred.limit ? seen.reason : inferred.reason;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.elasticpool.internal.limit;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Internal. Moves the limits of an adaptive pool's methods. Not thread-safe. */
+public final class MethodLimits {
+    /** How often the pool must look while it {@link #watchesAny watches any} method. */
+    public static final long LOOK_NANOS = MILLISECONDS.toNanos(20);
+
+    /** A method with fewer calls in flight has no queue worth moving. */
+    private static final int WATCHED_FROM = 3;
+
+    /** A limit that has held no call back for this long goes, and a method not seen at a place is no user of it. */
+    static final long MEMORY_NANOS = SECONDS.toNanos(2);
+
+    /** A look that comes this many late follows a pause of the JVM. */
+    private static final int PAUSE_LOOKS = 10;
+
+    /** By identity hash code. An object becomes one when two handlers are parked on it. */
+    private final Map<Integer, SharedPlace> places = new LinkedHashMap<>();
+
+    /** For the calls of methods that are not watched. */
+    private final Cohort unwatched = new Cohort();
+
+    private @Nullable MethodLimit firstWatched;
+
+    /** The last look, or when there was first something to look at. */
+    private long lookedAt;
+
+    /** After a pause of the JVM, until when run times say nothing of queues. */
+    private long pauseFeltUntil;
+
+    // These two allocate nothing.
+
+    /** {@code timeoutNanos} is what the caller is taken to wait, if it is not {@code known}. */
+    public Cohort started(MethodLimit method, long timeoutNanos, boolean known, long now) {
+        method.started(timeoutNanos, known);
+        if (++method.inFlight >= WATCHED_FROM && !method.watched) {
+            if (firstWatched == null) {
+                lookedAt = now;
+                pauseFeltUntil = now;
+            }
+            watch(method);
+            method.pace.resume();
+        }
+        method.pace.started(now);
+        Cohort cohort = method.watched ? method.trend.open : unwatched;
+        cohort.started(method.inFlight, now);
+        return cohort;
+    }
+
+    /** {@code ranNanos} is negative for a call that did not run after all. */
+    public void ended(MethodLimit method, Cohort cohort, long startedAt, long ranNanos) {
+        boolean atOnce = (double) ranNanos < Trend.AT_ONCE * method.timeoutNanos;
+        method.inFlight--;
+        cohort.ended(startedAt, atOnce ? 0 : ranNanos);
+        method.pace.ended(startedAt, ranNanos);
+        method.pace.movedAt = atOnce ? method.pace.movedAt : startedAt + ranNanos;
+    }
+
+    private void watch(MethodLimit method) {
+        method.watched = true;
+        method.nextWatched = firstWatched;
+        firstWatched = method;
+    }
+
+    public void heldBack(MethodLimit method, long now) {
+        method.heldBackAt = now;
+    }
+
+    public boolean watchesAny() {
+        return firstWatched != null;
+    }
+
+    /**
+     * Moves the limits by one look.
+     *
+     * @param floor the lowest limit
+     * @param hasQueue whether a call that is held back can wait
+     */
+    public void update(Look look, int floor, boolean hasQueue, long now) {
+        List<MethodLimit> watched = new ArrayList<>();
+        for (MethodLimit method = firstWatched; method != null; method = method.nextWatched) {
+            watched.add(method);
+        }
+        boolean paused = now - lookedAt > PAUSE_LOOKS * LOOK_NANOS;
+        pauseFeltUntil = paused ? now + (now - lookedAt) : pauseFeltUntil;
+        lookedAt = now;
+        look.places.forEach((id, waiting) -> {
+            if (waiting.size() > 1 || waiting.values().iterator().next().count > 1) {
+                places.computeIfAbsent(id, SharedPlace::new);
+            }
+        });
+        places.entrySet().removeIf(place -> !place.getValue().see(look.at(place.getKey()), now));
+        places.values().forEach(place -> place.judge(hasQueue, now));
+        HiddenQueues.update(watched, now - pauseFeltUntil >= 0, now);
+        for (MethodLimit method : watched) {
+            method.seen.relax(method, now);
+            method.publish(floor);
+            if (paused || method.isAtRest()) {
+                method.trend = new Trend();
+                method.seen.holds = 0;
+            }
+        }
+        firstWatched = null;
+        for (MethodLimit method : watched) {
+            method.watched = false;
+            if (!method.isAtRest()) {
+                watch(method);
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.elasticpool.internal.limit;
+
+/** The limit that a method has for a queue that its handlers were seen in. */
+final class SeenLimit {
+    /** {@link #holds} follows about this many looks, and a limit that nobody waits behind grows by twice this part. */
+    private static final int SMOOTHING = 16;
+
+    int limit = MethodLimit.OPEN;
+    Reason reason = Reason.OPEN;
+
+    /** How many of its calls have lately been in flight, and parked at no shared place. */
+    double holds;
+
+    private int place;
+    private int parked;
+    private long parkedAt;
+
+    /** After it has given up a place to a lighter method, how many it takes back next. Else zero. */
+    private int step;
+
+    /** When it was last cut or raised for a lighter method's sake, or held more than its limit. */
+    private long movedAt;
+
+    /** When a handler last had to wait at a place that it uses. */
+    private long lineAt;
+
+    void park(int calls, long now) {
+        parked = parkedAt(now) + calls;
+        parkedAt = now;
+    }
+
+    /** How many of its calls the look at this time saw at shared places. */
+    private int parkedAt(long now) {
+        return parkedAt == now ? parked : 0;
+    }
+
+    int held(MethodLimit method, long now) {
+        return Math.max(0, method.inFlight - parkedAt(now));
+    }
+
+    /** Not only what it holds now, since a backlog of quick calls takes every place for a moment. */
+    private int places(MethodLimit method, long now) {
+        return Math.max(held(method, now), (int) Math.min(limit, Math.round(holds)));
+    }
+
+    boolean isFor(int id) {
+        return limit != MethodLimit.OPEN && place == id;
+    }
+
+    void sawLine(long now) {
+        step = Math.min(step, 1);
+        lineAt = now;
+    }
+
+    /** Leaves it the places that it holds, and one call that waits. */
+    void cut(MethodLimit method, int id, Reason why, long now) {
+        if (!method.watched) {
+            return;
+        }
+        if (limit == MethodLimit.OPEN) {
+            step = 0;
+            movedAt = now;
+            method.heldBackAt = now;
+        }
+        limit = Math.min(step > 0 ? limit : MethodLimit.OPEN, places(method, now) + 1);
+        place = id;
+        reason = why;
+    }
+
+    /** A wait that began before the last cut had taken effect says nothing of it. */
+    void yieldOne(MethodLimit method, long waitedNanos, Reason why, long now) {
+        if (limit != MethodLimit.OPEN && now - waitedNanos - movedAt > 0) {
+            limit = Math.max(1, Math.min(limit, places(method, now) - 1));
+            reason = why;
+            step = 1;
+            movedAt = now;
+        }
+    }
+
+    /** Raises a limit that holds calls back while none of them waits at any place, and drops one that holds none back. */
+    void relax(MethodLimit method, long now) {
+        holds += (held(method, now) - holds) / SMOOTHING;
+        if (limit == MethodLimit.OPEN) {
+            return;
+        }
+        movedAt = held(method, now) > limit ? now : movedAt;
+        boolean binds = now - method.heldBackAt < 2 * MethodLimits.LOOK_NANOS && method.inFlight >= limit;
+        if (4 * (now - method.heldBackAt) > MethodLimits.MEMORY_NANOS) {
+            limit = MethodLimit.OPEN;
+        } else if (binds && step == 0 && parkedAt(now) == 0) {
+            limit += 1 + 2 * limit / SMOOTHING;
+        } else if (binds && step > 0 && (double) Math.min(now - movedAt, now - lineAt) > method.pace.recentNanos()) {
+            limit += step;
+            step *= 2;
+            movedAt = now;
+        }
+    }
+}

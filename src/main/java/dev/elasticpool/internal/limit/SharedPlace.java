@@ -1,0 +1,121 @@
+package dev.elasticpool.internal.limit;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** An object that handlers are parked on, and the methods that were lately seen there. */
+final class SharedPlace {
+    /*
+     * The users' calls that are parked at no such place are taken to hold it. A user that holds at least an equal share is
+     * heavy. When the line puts a user's timeout at risk, each heavy one is limited to the calls that hold the place and one
+     * that waits. So the queue moves out of the handlers and into the lanes, where it is fair and bounded. If a light user
+     * still waits too long, the heaviest gives up one of its places.
+     *
+     * Handlers also park together for an event, and then holding others back frees nothing. Long polls all wait as long as
+     * the first in line, and a batch leaves with it. So the first one's wait is not counted, unless several calls held the
+     * place all that time and none of them ended.
+     */
+
+    /** The part of the tightest timeout that the line may add. With no queue, calls have nowhere else to wait. */
+    private static final double DELAY = 0.1;
+
+    private static final double DELAY_WITHOUT_QUEUE = 0.3;
+
+    private static final Look.Waiters NONE = new Look.Waiters();
+
+    private static final class User {
+        Look.Waiters waiters = NONE;
+        int waitersBefore;
+        long seenAt;
+    }
+
+    private final int id;
+    private final Map<MethodLimit, User> users = new LinkedHashMap<>();
+
+    // Of the line, since it was last empty.
+    private int waiters;
+    private boolean moves;
+    private boolean blocked = true;
+    private long firstWaitNanos;
+    private long heldAt;
+
+    SharedPlace(int id) {
+        this.id = id;
+    }
+
+    /** Returns whether it has any user left. */
+    boolean see(Map<MethodLimit, Look.Waiters> waiting, long now) {
+        waiting.forEach((method, own) -> {
+            users.computeIfAbsent(method, key -> new User()).seenAt = now;
+            method.seen.park(own.count, now);
+        });
+        // A method that is limited for this place still uses it, though it no longer waits here.
+        users.entrySet()
+                .removeIf(user -> now - user.getValue().seenAt > MethodLimits.MEMORY_NANOS
+                        && !user.getKey().seen.isFor(id));
+        users.forEach((method, user) -> {
+            user.waitersBefore = user.waiters.count;
+            user.waiters = waiting.getOrDefault(method, NONE);
+        });
+        return !users.isEmpty();
+    }
+
+    /** For when every place has been seen. */
+    void judge(boolean hasQueue, long now) {
+        Look.Waiters all = new Look.Waiters();
+        users.values().forEach(user -> all.add(user.waiters));
+        int holders = users.keySet().stream()
+                .mapToInt(method -> method.seen.held(method, now))
+                .sum();
+        double share = users.keySet().stream()
+                .mapToDouble(method -> method.seen.holds)
+                .average()
+                .orElse(0);
+        double part = hasQueue ? DELAY : DELAY_WITHOUT_QUEUE;
+        double allowed = part
+                * users.keySet().stream()
+                        .mapToDouble(method -> method.timeoutNanos)
+                        .min()
+                        .orElse(0);
+        MethodLimit heaviest = Collections.max(users.keySet(), Comparator.comparingDouble(method -> method.seen.holds));
+
+        boolean leftAtOnce = all.stayed == 0 && !moves && (double) firstWaitNanos > allowed;
+        boolean unheld = followLine(all, holders, allowed, now);
+        boolean tooLong = (double) (all.longestNanos - firstWaitNanos) > allowed;
+        int place = id;
+        Reason reason = names -> (all.count == 1 ? "1 call waits " : all.count + " calls wait ") + names.apply(place);
+        users.forEach((method, user) -> {
+            if (all.stayed > 0) {
+                method.seen.sawLine(now);
+            }
+            if (unheld || (leftAtOnce && user.waitersBefore > holders)) {
+                method.seen.limit = MethodLimit.OPEN;
+            } else if (method.seen.holds >= share) {
+                if (tooLong && user.waiters.count > 1) {
+                    method.seen.cut(method, id, reason, now);
+                }
+            } else if ((double) user.waiters.longestNanos > 2 * part * method.timeoutNanos) {
+                heaviest.seen.yieldOne(heaviest, user.waiters.longestNanos, reason, now);
+            }
+        });
+    }
+
+    /** Returns whether handlers have been waiting for too long while nobody held the place. */
+    private boolean followLine(Look.Waiters all, int holders, double allowedNanos, long now) {
+        boolean anyEnded =
+                users.keySet().stream().anyMatch(method -> now - method.pace.movedAt < MethodLimits.LOOK_NANOS);
+        heldAt = holders > 0 || all.stayed == 0 ? now : heldAt;
+        boolean unheld = (double) (now - heldAt) > allowedNanos;
+        moves = all.stayed > 0 && (moves || all.stayed < waiters);
+        blocked = all.stayed == 0 || (blocked && holders > 1 && !anyEnded);
+        if (all.stayed == 0) {
+            firstWaitNanos = 0;
+        } else if (unheld || !(moves || blocked)) {
+            firstWaitNanos = Math.max(firstWaitNanos, all.longestNanos);
+        }
+        waiters = all.count;
+        return unheld;
+    }
+}
