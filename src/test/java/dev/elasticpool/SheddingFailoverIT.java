@@ -7,18 +7,16 @@ import com.google.protobuf.StringValue;
 import dev.elasticpool.dubbo.compat.Receipt;
 import dev.elasticpool.fixture.Calls;
 import dev.elasticpool.fixture.Cluster;
-import dev.elasticpool.fixture.GatedWork;
+import dev.elasticpool.fixture.Echoing;
 import dev.elasticpool.fixture.Jam;
 import dev.elasticpool.fixture.Provider;
 import dev.elasticpool.fixture.Work;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.apache.dubbo.rpc.RpcException;
 import org.apache.dubbo.rpc.RpcInvocation;
 import org.apache.dubbo.rpc.TriRpcStatus;
@@ -75,7 +73,7 @@ class SheddingFailoverIT {
         AtomicInteger runs = new AtomicInteger();
         Work consumer = start(
                 "tri",
-                provider -> provider.service(service -> service.setRef(echoing(() -> {
+                provider -> provider.service(service -> service.setRef(Echoing.work(() -> {
                     runs.incrementAndGet();
                     return Jam.hurried(() -> next.echo("late"));
                 }))));
@@ -94,7 +92,7 @@ class SheddingFailoverIT {
         AtomicInteger runs = new AtomicInteger();
         Work consumer = start(
                 "tri",
-                provider -> provider.service(service -> service.setRef(echoing(() -> {
+                provider -> provider.service(service -> service.setRef(Echoing.work(() -> {
                     runs.incrementAndGet();
                     throw new RpcException(
                             RpcException.NETWORK_EXCEPTION, "Call shed:" + Receipt.of(Work.class.getName(), others));
@@ -122,15 +120,6 @@ class SheddingFailoverIT {
         assertThat(first.work().handled()).doesNotContain("late");
     }
 
-    private static Work echoing(Supplier<Object> echo) {
-        Work others = new GatedWork();
-        return (Work) Proxy.newProxyInstance(
-                Work.class.getClassLoader(),
-                new Class<?>[] {Work.class},
-                (proxy, method, arguments) ->
-                        method.getName().startsWith("echo") ? echo.get() : method.invoke(others, arguments));
-    }
-
     /**
      * Failover retries what an invoker throws, and Triple's invoker returns every answer as a result. If a later Dubbo
      * fails this test, shedding should send the error that it retries.
@@ -139,7 +128,7 @@ class SheddingFailoverIT {
     void noErrorThatATripleProviderCanSendIsRetried() {
         AtomicReference<RuntimeException> answer = new AtomicReference<>();
         AtomicInteger attempts = new AtomicInteger();
-        Work failing = echoing(() -> {
+        Work failing = Echoing.work(() -> {
             attempts.incrementAndGet();
             throw answer.get();
         });
