@@ -42,6 +42,9 @@ final class InferredLimit {
 
     private double leastAimNanos;
 
+    /** After a cut that was made blind, a little above what calls then took, so that the limit finds the queue again. */
+    private double ownAimNanos;
+
     /** How much longer a method's calls could take. Negative if they take too long. */
     static double spare(MethodLimit method) {
         return AIM * method.timeoutNanos - method.pace.recentNanos();
@@ -51,6 +54,7 @@ final class InferredLimit {
         rate = method.trend.inFlight / method.trend.runNanos;
         uncutRate = 0;
         leastAimNanos = 0;
+        ownAimNanos = AIM * method.timeoutNanos;
         method.heldBackAt = now;
         aim(method, victim, CUT * method.trend.inFlight);
     }
@@ -67,9 +71,13 @@ final class InferredLimit {
             trend.doubt();
         } else if (trend.fresh && trend.overdue) {
             rate = 0; // All that is known is that they take longer than their timeout.
+
             uncutRate = 0;
             limit = (int) Math.min(limit, Math.ceil(AIM * trend.inFlight));
         } else if (trend.fresh) {
+            if (rate == 0 && 2 * trend.runNanos < method.timeoutNanos) {
+                ownAimNanos = Math.max(AIM * method.timeoutNanos, trend.runNanos / SAME);
+            }
             rate += (trend.inFlight / trend.runNanos - rate) / (rate == 0 ? 1 : 2);
             // Calls that stay well within the limit are no reason to lower it.
             aim(method, victim, trend.inFlight < CUT * limit ? limit : CUT * Math.min(trend.inFlight, limit));
@@ -78,8 +86,7 @@ final class InferredLimit {
 
     private void aim(MethodLimit method, @Nullable MethodLimit victim, double fewest) {
         judgeCuts(method.trend);
-        double aim = AIM * method.timeoutNanos;
-        aim = victim == null ? aim : Math.min(aim, method.trend.inFlight / rate + spare(victim));
+        double aim = victim == null ? ownAimNanos : Math.min(ownAimNanos, method.trend.inFlight / rate + spare(victim));
         limit = (int) Math.ceil(Math.min(MethodLimit.OPEN - 1, Math.max(fewest, rate * Math.max(aim, leastAimNanos))));
 
         long millis = NANOSECONDS.toMillis((long) method.pace.recentNanos());
@@ -90,13 +97,13 @@ final class InferredLimit {
     }
 
     private void judgeCuts(Trend trend) {
-        boolean cost = rate < SAME * uncutRate && trend.inFlight < CUT * uncutInFlight;
+        boolean cost = rate < SAME * uncutRate && trend.inFlight < SAME * uncutInFlight;
         if (cost) {
             leastAimNanos = trend.inFlight / rate / (SAME * SAME);
         } else if (trend.runNanos > SAME * leastAimNanos) {
             leastAimNanos *= EASING;
         }
-        if (cost || rate >= uncutRate || trend.inFlight >= EASING * uncutInFlight) {
+        if (cost || rate >= uncutRate || trend.inFlight >= uncutInFlight) {
             uncutRate = rate;
             uncutInFlight = trend.inFlight;
         }

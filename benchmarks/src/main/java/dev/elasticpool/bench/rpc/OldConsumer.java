@@ -27,7 +27,7 @@ public final class OldConsumer implements Sender {
         reference.setInterface(Work.class);
         reference.setGroup(group);
         reference.setVersion(group);
-        reference.setUrl("dubbo://127.0.0.1:" + port);
+        reference.setUrl("dubbo://[" + Loopback.HOST + "]:" + port);
         reference.setRetries(0);
         reference.setAsync(true);
         work = reference.get();
@@ -99,8 +99,12 @@ public final class OldConsumer implements Sender {
 
     @Override
     public CompletableFuture<?> call() {
-        work.first(flow);
-        return RpcContext.getContext().getCompletableFuture();
+        try {
+            work.first(flow);
+            return RpcContext.getContext().getCompletableFuture();
+        } catch (RuntimeException failure) {
+            return CompletableFuture.failedFuture(failure);
+        }
     }
 
     @Override
