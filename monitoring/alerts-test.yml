@@ -80,7 +80,7 @@ tests:
               summary: DubboServerHandler-20880 on a:8080 has calls running and finishes none
               runbook: docs/on-call.md#dubbopoolstalled
 
-  - name: a stall without fair-share
+  - name: a stall of plain tasks
     interval: 1m
     input_series:
       - series: dubbo_thread_pool_oldest_running_seconds{application_name="orders",instance="a:8080",thread_pool_name="DubboServerHandler-20880"}

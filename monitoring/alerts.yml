@@ -3,7 +3,7 @@
 groups:
   - name: dubbo-elastic-threadpool
     rules:
-      # Tasks that decode or shed go on finishing in a stall, so served calls decide. Without fair-share there is no
+      # Tasks that decode or shed go on finishing in a stall, so served calls decide. A pool that has had no call has no
       # count of those, and no such task runs.
       - alert: DubboPoolStalled
         expr: |
