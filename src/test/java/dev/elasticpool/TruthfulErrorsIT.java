@@ -14,8 +14,14 @@ import dev.elasticpool.fixture.Work;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.dubbo.common.constants.CommonConstants;
+import org.apache.dubbo.rpc.Filter;
+import org.apache.dubbo.rpc.Invocation;
+import org.apache.dubbo.rpc.Invoker;
+import org.apache.dubbo.rpc.Result;
 import org.apache.dubbo.rpc.RpcContext;
+import org.apache.dubbo.rpc.RpcException;
 import org.apache.dubbo.rpc.TimeoutCountDown;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -26,7 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What a caller and a handler are told of a call that had to wait. */
 @ParameterizedClass
 @ValueSource(strings = {"dubbo", "tri"})
-class TruthfulErrorsIT {
+public class TruthfulErrorsIT {
     @AutoClose
     private final Cluster cluster = new Cluster();
 
@@ -156,5 +162,39 @@ class TruthfulErrorsIT {
         jam.outlast(1, 500);
 
         assertThat(Long.parseLong(answer.join())).isBetween(1L, 49_500L);
+    }
+
+    /** A consumer's filter that turns the next answer into an error, which Dubbo retries. */
+    public static final class Spoiler implements Filter {
+        static final AtomicReference<Runnable> BEFORE_RETRY = new AtomicReference<>();
+
+        @Override
+        public Result invoke(Invoker<?> next, Invocation call) {
+            Result answer = next.invoke(call);
+            Runnable beforeRetry = BEFORE_RETRY.getAndSet(null);
+            if (beforeRetry != null) {
+                beforeRetry.run();
+                throw new RpcException("The answer failed a check");
+            }
+            return answer;
+        }
+    }
+
+    @Test
+    void aRetryThatIsRefusedAfterAnAnswerMayHaveRun() {
+        Provider provider = shedding(0).start();
+        Work consumer = cluster.consumer(reference -> {
+            reference.setRetries(1);
+            reference.setFilter("spoiler");
+        });
+        Calls.eventually().ignoreExceptions().until(() -> !consumer.threadName().isEmpty());
+        provider.awaitIdle();
+        Spoiler.BEFORE_RETRY.set(() -> new Jam(provider));
+
+        Throwable error = catchThrowable(() -> consumer.echo("once"));
+
+        assertThat(provider.work().handled()).containsExactly("once", "jam");
+        assertThat(error).hasMessageContaining("EXHAUSTED");
+        assertThat(wasNotRun(error)).isFalse();
     }
 }

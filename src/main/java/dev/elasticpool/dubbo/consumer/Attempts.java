@@ -17,9 +17,20 @@ public final class Attempts {
     /** By identity, which an error loses as a handler passes it on to another process. */
     private static final Map<Throwable, Attempts> OF_REFUSALS = Collections.synchronizedMap(new WeakHashMap<>());
 
+    /** For every call that has had an answer, which a filter can still turn into a retry. */
+    private static final Attempts ANSWERED = new Attempts(true);
+
     private volatile boolean mayHaveRun;
 
-    private Attempts() {}
+    private Attempts(boolean mayHaveRun) {
+        this.mayHaveRun = mayHaveRun;
+    }
+
+    static void answered(Invocation call) {
+        synchronized (call) {
+            call.put(ATTRIBUTE, ANSWERED);
+        }
+    }
 
     static void refused(Invocation call, Throwable refusal) {
         OF_REFUSALS.put(refusal, of(call));
@@ -39,7 +50,7 @@ public final class Attempts {
 
     private static Attempts of(Invocation call) {
         synchronized (call) { // The forking cluster makes its attempts at once.
-            return (Attempts) call.getAttributes().computeIfAbsent(ATTRIBUTE, key -> new Attempts());
+            return (Attempts) call.getAttributes().computeIfAbsent(ATTRIBUTE, key -> new Attempts(false));
         }
     }
 

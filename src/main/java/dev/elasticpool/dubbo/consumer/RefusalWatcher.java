@@ -79,6 +79,7 @@ public final class RefusalWatcher<T> extends ForwardingInvoker<T> {
     private boolean noteReply(Invocation call, Result reply) {
         Throwable error = reply.getException();
         if (error == null) {
+            Attempts.answered(call);
             return false;
         }
         boolean own = Triple.serves(getUrl()) && Receipt.isFor(error, getUrl().getPath(), call);

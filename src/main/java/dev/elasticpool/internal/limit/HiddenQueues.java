@@ -39,7 +39,7 @@ final class HiddenQueues {
         for (MethodLimit method : methods) {
             method.pace.look(method.inFlight, now);
             method.trend.advance(method, now);
-            method.inferred.alwaysLate &= method.trend.overdue;
+            method.inferred.tried &= method.trend.overdue || method.trend.runNanos > LATE * method.timeoutNanos;
             anyQueue |= method.trend.showsQueue() && method.inFlight >= FEWEST_IN_FLIGHT;
             method.suffered &= now - method.sufferedAt < MethodLimits.MEMORY_NANOS;
             if (takesOver(method, SUFFERS, SLOWED)) {
@@ -94,8 +94,8 @@ final class HiddenQueues {
     private static boolean endangersItself(MethodLimit method, long now) {
         Trend trend = method.trend;
         double expected = trend.runNanos * method.inFlight / trend.inFlight;
-        return (trend.showsQueue() && expected > LATE * method.timeoutNanos)
-                || (isOverdue(method) && moves(method, now) && !method.inferred.alwaysLate);
+        return (trend.showsQueue() && method.pace.isSlowedBy(SLOWED) && expected > LATE * method.timeoutNanos)
+                || (isOverdue(method) && moves(method, now) && !method.inferred.tried);
     }
 
     private static boolean endangers(MethodLimit method, MethodLimit victim, boolean anyQueue, long now) {

@@ -30,8 +30,8 @@ final class InferredLimit {
     int limit = MethodLimit.OPEN;
     Reason reason = Reason.OPEN;
 
-    /** Whether its calls are late however few are in flight. */
-    boolean alwaysLate;
+    /** Whether it has been limited since its calls were last in time. Lateness alone is then no reason to try again. */
+    boolean tried;
 
     /** Calls a nanosecond, by Little's law. */
     private double rate;
@@ -42,9 +42,6 @@ final class InferredLimit {
 
     private double leastAimNanos;
 
-    /** After a cut that was made blind, a little above what calls then took, so that the limit finds the queue again. */
-    private double ownAimNanos;
-
     /** How much longer a method's calls could take. Negative if they take too long. */
     static double spare(MethodLimit method) {
         return AIM * method.timeoutNanos - method.pace.recentNanos();
@@ -52,9 +49,10 @@ final class InferredLimit {
 
     void begin(MethodLimit method, @Nullable MethodLimit victim, long now) {
         rate = method.trend.inFlight / method.trend.runNanos;
+        tried = true;
         uncutRate = 0;
         leastAimNanos = 0;
-        ownAimNanos = AIM * method.timeoutNanos;
+
         method.heldBackAt = now;
         aim(method, victim, CUT * method.trend.inFlight);
     }
@@ -65,29 +63,26 @@ final class InferredLimit {
         double silence = (double) (now - method.pace.movedAt);
         boolean harmless = victim == null || spare(victim) > 0;
         boolean stopped = silence * rate > MISSED_CALLS && CUT * silence > trend.runNanos && method.inFlight >= limit;
-        alwaysLate = trend.fresh && trend.overdue && trend.inFlight <= 2;
-        if (((stopped || alwaysLate) && harmless) || now - method.heldBackAt > MethodLimits.MEMORY_NANOS) {
+
+        if ((stopped && harmless) || now - method.heldBackAt > MethodLimits.MEMORY_NANOS) {
             limit = MethodLimit.OPEN;
             trend.doubt();
-        } else if (trend.fresh && trend.overdue) {
-            rate = 0; // All that is known is that they take longer than their timeout.
-
-            uncutRate = 0;
-            limit = (int) Math.min(limit, Math.ceil(AIM * trend.inFlight));
         } else if (trend.fresh) {
-            if (rate == 0 && 2 * trend.runNanos < method.timeoutNanos) {
-                ownAimNanos = Math.max(AIM * method.timeoutNanos, trend.runNanos / SAME);
-            }
-            rate += (trend.inFlight / trend.runNanos - rate) / (rate == 0 ? 1 : 2);
+            rate = (rate + trend.inFlight / trend.runNanos) / 2;
+            // With no victim, a cut does not run far ahead of its proof.
+            double fewest = Math.max(harmless ? AIM * trend.inFlight : 0, CUT * Math.min(trend.inFlight, limit));
             // Calls that stay well within the limit are no reason to lower it.
-            aim(method, victim, trend.inFlight < CUT * limit ? limit : CUT * Math.min(trend.inFlight, limit));
+            aim(method, victim, trend.inFlight < CUT * limit ? limit : fewest);
         }
     }
 
     private void aim(MethodLimit method, @Nullable MethodLimit victim, double fewest) {
-        judgeCuts(method.trend);
-        double aim = victim == null ? ownAimNanos : Math.min(ownAimNanos, method.trend.inFlight / rate + spare(victim));
-        limit = (int) Math.ceil(Math.min(MethodLimit.OPEN - 1, Math.max(fewest, rate * Math.max(aim, leastAimNanos))));
+        Trend trend = method.trend;
+        double own = AIM * method.timeoutNanos;
+        judgeCuts(trend, limit <= method.floor && trend.inFlight < limit + 1 && trend.runNanos > own);
+        double aim = victim == null ? own : Math.min(own, trend.inFlight / rate + spare(victim));
+        double wanted = Math.ceil(Math.max(fewest, rate * Math.max(aim, leastAimNanos)));
+        limit = (int) Math.max(method.floor, Math.min(MethodLimit.OPEN - 1, wanted));
 
         long millis = NANOSECONDS.toMillis((long) method.pace.recentNanos());
         long timeout = NANOSECONDS.toMillis((long) method.timeoutNanos);
@@ -96,8 +91,9 @@ final class InferredLimit {
                 + (delayed == null ? "" : "; those of " + delayed + " are delayed too");
     }
 
-    private void judgeCuts(Trend trend) {
-        boolean cost = rate < SAME * uncutRate && trend.inFlight < SAME * uncutInFlight;
+    /** {@code inVain} says that the lowest limit has not brought calls down to their aim. */
+    private void judgeCuts(Trend trend, boolean inVain) {
+        boolean cost = inVain || (rate < SAME * uncutRate && trend.inFlight < SAME * uncutInFlight);
         if (cost) {
             leastAimNanos = trend.inFlight / rate / (SAME * SAME);
         } else if (trend.runNanos > SAME * leastAimNanos) {

@@ -28,8 +28,10 @@ public final class MethodLimit {
 
     double timeoutNanos;
 
-    /** Whether the latest caller sent its timeout. */
-    boolean timeoutIsKnown;
+    /** The longest timeout that was lately sent, or infinity if a caller sent none. Only a call beyond it is surely late. */
+    double longestTimeoutNanos;
+
+    private long longestSentAt;
 
     /** When a call last had to wait or was turned away. */
     long heldBackAt;
@@ -44,6 +46,9 @@ public final class MethodLimit {
 
     @Nullable
     MethodLimit nextWatched;
+
+    /** The lowest limit that the pool allows. */
+    int floor;
 
     private volatile int limit = OPEN;
     private volatile Reason reason = Reason.OPEN;
@@ -61,12 +66,16 @@ public final class MethodLimit {
         return reason;
     }
 
-    void started(long callersTimeoutNanos, boolean known) {
+    void started(long callersTimeoutNanos, boolean known, long now) {
         double timeout = (double) (callersTimeoutNanos == 0 ? USUAL_TIMEOUT_NANOS : callersTimeoutNanos);
         timeoutNanos = timeoutNanos == 0
                 ? timeout
                 : Math.max(timeoutNanos / TIMEOUT_STEP, Math.min(timeoutNanos * TIMEOUT_STEP, timeout));
-        timeoutIsKnown = known;
+        double longest = known ? timeout : Double.POSITIVE_INFINITY;
+        if (longest >= longestTimeoutNanos || now - longestSentAt > MethodLimits.MEMORY_NANOS) {
+            longestTimeoutNanos = longest;
+            longestSentAt = now;
+        }
     }
 
     boolean isAtRest() {
@@ -74,7 +83,7 @@ public final class MethodLimit {
     }
 
     /** Puts the tighter of the two rules' limits in force. */
-    void publish(int floor) {
+    void publish() {
         limit = Math.max(floor, Math.min(seen.limit, inferred.limit));
         reason = limit == OPEN ? Reason.OPEN : seen.limit <= inferred.limit ? seen.reason : inferred.reason;
     }

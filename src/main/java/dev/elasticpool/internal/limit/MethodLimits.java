@@ -41,7 +41,7 @@ public final class MethodLimits {
 
     /** {@code timeoutNanos} is what the caller is taken to wait, if it is not {@code known}. */
     public Cohort started(MethodLimit method, long timeoutNanos, boolean known, long now) {
-        method.started(timeoutNanos, known);
+        method.started(timeoutNanos, known, now);
         if (++method.inFlight >= WATCHED_FROM && !method.watched) {
             if (firstWatched == null) {
                 lookedAt = now;
@@ -89,6 +89,7 @@ public final class MethodLimits {
         List<MethodLimit> watched = new ArrayList<>();
         for (MethodLimit method = firstWatched; method != null; method = method.nextWatched) {
             watched.add(method);
+            method.floor = floor;
         }
         boolean paused = now - lookedAt > PAUSE_LOOKS * LOOK_NANOS;
         pauseFeltUntil = paused ? now + (now - lookedAt) : pauseFeltUntil;
@@ -103,7 +104,7 @@ public final class MethodLimits {
         HiddenQueues.update(watched, now - pauseFeltUntil >= 0, now);
         for (MethodLimit method : watched) {
             method.seen.relax(method, now);
-            method.publish(floor);
+            method.publish();
             if (paused || method.isAtRest()) {
                 method.trend = new Trend();
                 method.seen.holds = 0;

@@ -3,7 +3,7 @@ package dev.elasticpool.internal.limit;
 /** The limit that a method has for a queue that its handlers were seen in. */
 final class SeenLimit {
     /** {@link #holds} follows about this many looks, and a limit that nobody waits behind grows by twice this part. */
-    private static final int SMOOTHING = 16;
+    static final int SMOOTHING = 16;
 
     int limit = MethodLimit.OPEN;
     Reason reason = Reason.OPEN;

@@ -14,14 +14,17 @@ final class SharedPlace {
      * still waits too long, the heaviest gives up one of its places.
      *
      * Handlers also park together for an event, and then holding others back frees nothing. Long polls all wait as long as
-     * the first in line, and a batch leaves with it. So the first one's wait is not counted, unless several calls held the
-     * place all that time and none of them ended.
+     * the first in line, and a batch leaves with it. So the first one's wait is not counted, unless the same few calls held
+     * the place all that time.
      */
 
     /** The part of the tightest timeout that the line may add. With no queue, calls have nowhere else to wait. */
     private static final double DELAY = 0.1;
 
     private static final double DELAY_WITHOUT_QUEUE = 0.3;
+
+    /** A place that still has this share of its holders is as full as it was. */
+    private static final double FULL = 0.6;
 
     private static final Look.Waiters NONE = new Look.Waiters();
 
@@ -36,10 +39,19 @@ final class SharedPlace {
 
     // Of the line, since it was last empty.
     private int waiters;
+    private int holdersBefore;
     private boolean moves;
     private boolean blocked = true;
     private long firstWaitNanos;
     private long heldAt;
+
+    /** How many calls have lately held it while there was a line, and how many did when a user was first limited. */
+    private double busy;
+
+    private double busyUncut;
+
+    /** Whether a cut has shown that its waiters are not waiting for the holders. */
+    private boolean isNoQueue;
 
     SharedPlace(int id) {
         this.id = id;
@@ -83,6 +95,7 @@ final class SharedPlace {
 
         boolean leftAtOnce = all.stayed == 0 && !moves && (double) firstWaitNanos > allowed;
         boolean unheld = followLine(all, holders, allowed, now);
+        judgeCuts(all, holders);
         boolean tooLong = (double) (all.longestNanos - firstWaitNanos) > allowed;
         int place = id;
         Reason reason = names -> (all.count == 1 ? "1 call waits " : all.count + " calls wait ") + names.apply(place);
@@ -90,10 +103,10 @@ final class SharedPlace {
             if (all.stayed > 0) {
                 method.seen.sawLine(now);
             }
-            if (unheld || (leftAtOnce && user.waitersBefore > holders)) {
+            if ((isNoQueue && method.seen.isFor(id)) || unheld || (leftAtOnce && user.waitersBefore > holders)) {
                 method.seen.limit = MethodLimit.OPEN;
             } else if (method.seen.holds >= share) {
-                if (tooLong && user.waiters.count > 1) {
+                if (tooLong && !isNoQueue && user.waiters.count > 1) {
                     method.seen.cut(method, id, reason, now);
                 }
             } else if ((double) user.waiters.longestNanos > 2 * part * method.timeoutNanos) {
@@ -102,14 +115,22 @@ final class SharedPlace {
         });
     }
 
+    /** A pool with a line is full, however few are in the line. If holders fall away with the waiters, a cut is not free. */
+    private void judgeCuts(Look.Waiters all, int holders) {
+        if (all.stayed > 0) {
+            busy += (holders - busy) / (busy == 0 ? 1 : SeenLimit.SMOOTHING);
+            busyUncut = users.keySet().stream().anyMatch(method -> method.seen.isFor(id)) ? busyUncut : busy;
+            isNoQueue |= busy < FULL * busyUncut;
+        }
+    }
+
     /** Returns whether handlers have been waiting for too long while nobody held the place. */
     private boolean followLine(Look.Waiters all, int holders, double allowedNanos, long now) {
-        boolean anyEnded =
-                users.keySet().stream().anyMatch(method -> now - method.pace.movedAt < MethodLimits.LOOK_NANOS);
         heldAt = holders > 0 || all.stayed == 0 ? now : heldAt;
         boolean unheld = (double) (now - heldAt) > allowedNanos;
         moves = all.stayed > 0 && (moves || all.stayed < waiters);
-        blocked = all.stayed == 0 || (blocked && holders > 1 && !anyEnded);
+        blocked = all.stayed == 0 || (blocked && holders > 1 && (holders == holdersBefore || waiters == 0));
+        holdersBefore = holders;
         if (all.stayed == 0) {
             firstWaitNanos = 0;
         } else if (unheld || !(moves || blocked)) {

@@ -22,8 +22,8 @@ final class Trend {
     /** A rise is this factor more of both run time and calls in flight. Less would be lost in the noise. */
     private static final double RISE = 1.3;
 
-    /** A caller that sends no timeout may have set its own, so its calls get this many of the assumed one. */
-    private static final int ASSUMED_TIMEOUTS = 4;
+    /** A cohort is waited for until the longest timeout has passed, or this many of the usual one. */
+    private static final int MOST_TIMEOUTS = 4;
 
     Cohort open = new Cohort();
 
@@ -63,13 +63,16 @@ final class Trend {
         }
         fresh = false;
         for (Cohort cohort = closed.peek(); cohort != null; cohort = closed.peek()) {
-            boolean timeIsUp = cohort.age(now) > (method.timeoutIsKnown ? 1 : ASSUMED_TIMEOUTS) * timeout;
+            boolean late = cohort.age(now) > method.longestTimeoutNanos;
+            // Under a limit the true run time is worth waiting for, since it shows whether a cut was free.
+            boolean timeIsUp =
+                    (late && method.inferred.limit == MethodLimit.OPEN) || cohort.age(now) > MOST_TIMEOUTS * timeout;
             if (4 * cohort.unfinished > cohort.calls() && !timeIsUp) {
                 return;
             }
             closed.remove();
             fresh = true;
-            overdue = 2 * cohort.unfinished > cohort.started;
+            overdue = late && 2 * cohort.unfinished > cohort.started;
             inFlight = cohort.inFlight();
             runNanos = Math.max(AT_ONCE * timeout, cohort.runNanos(now));
             countRises();

@@ -279,9 +279,35 @@ class MethodLimitsTest {
         new Callers(time, gate.method("late", "shop", Operation.Kind.VOID, 0), block(time, 2 * SECOND), SECOND)
                 .open(now -> 40);
 
-        for (int tenth = 100; tenth < 400; tenth++) {
+        for (int tenth = 250; tenth < 900; tenth++) {
             time.runUntil(tenth * SECOND / 10);
             assertThat(gate.limit("late").limit()).as("at %d tenths", tenth).isEqualTo(MethodLimit.OPEN);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 200, 1500", "1, 400, 1500", "10, 400, 3000", "10, 500, 1500"})
+    void aDownstreamThatWasLateWithoutQueueingIsServedAgainAsItRecovers(int floor, int usual, int slow) {
+        double[] worst = worst("late for 10 s, floor " + floor, 40, (time, gate) -> {
+            gate.scheduler.setLowestLimit(floor);
+            Step call = between(time, 5 * SECOND, 15 * SECOND, block(time, slow * MS), block(time, usual * MS));
+            Callers callers = new Callers(time, gate.method("call"), call, SECOND).open(now -> 50);
+            return () -> new double[] {callers.percentInTime(20, 40)};
+        });
+
+        assertThat(worst[0]).isGreaterThan(97);
+    }
+
+    /** As in a client that has one connection for all its calls. */
+    @Test
+    void handlersThatWaitOnOneObjectForTheirOwnRepliesAreAllServed() {
+        double[] worst = worst("own replies", 60, (time, gate) -> {
+            Object condition = new Object();
+            Step call = block(time, 20 * MS).then(done -> time.after(time.about(100 * MS), time.park(condition, done)));
+            Callers callers = new Callers(time, gate.method("call"), call, SECOND).open(now -> 200);
+            return () -> new double[] {callers.percentInTime(0, 60)};
+        });
+
+        assertThat(worst[0]).isGreaterThan(99);
     }
 }

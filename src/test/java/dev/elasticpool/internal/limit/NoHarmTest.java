@@ -8,6 +8,7 @@ import static dev.elasticpool.traffic.Timeline.MS;
 import static dev.elasticpool.traffic.Timeline.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.elasticpool.traffic.Operation;
 import dev.elasticpool.traffic.Step;
 import dev.elasticpool.traffic.Timeline;
 import java.util.ArrayList;
@@ -111,5 +112,17 @@ class NoHarmTest {
         for (int second = 4; second < 30; second += 5) {
             time.at(second * SECOND, () -> time.pause(1500 * MS));
         }
+    }
+
+    @Test
+    void aSlowMethodWhoseCallersSendNoTimeout() {
+        Endpoint slow = gate.method("slow");
+        send((work, timeout, reply) -> slow.submit(work, Endpoint.NO_TIMEOUT, reply), block(time, 5 * SECOND), 12, 0);
+    }
+
+    @Test
+    void aMethodThatIsTooSlowForMostOfItsCallers() {
+        send(gate.method("report", "web", Operation.Kind.VALUE, 0), block(time, 500 * MS), 60, 300);
+        send(gate.method("report", "batch", Operation.Kind.VALUE, 0), block(time, 500 * MS), 40, 3000);
     }
 }
