@@ -309,7 +309,7 @@ public final class Scheduler {
         call.method.runTimes.tried(now);
         if (lowestLimit > 0) {
             call.cohort = limits.started(
-                    call.method.limit, Math.max(call.timeoutNanos, call.patienceNanos), call.timeoutNanos > 0, now);
+                    call.method.limit, Math.max(call.timeoutNanos, call.patienceNanos), call.sheddable, now);
         }
         if (call.method.waiting > 0) {
             limits.heldBack(call.method.limit, now);

@@ -69,8 +69,7 @@ final class InferredLimit {
             trend.doubt();
         } else if (trend.fresh) {
             rate = (rate + trend.inFlight / trend.runNanos) / 2;
-            // With no victim, a cut does not run far ahead of its proof.
-            double fewest = Math.max(harmless ? AIM * trend.inFlight : 0, CUT * Math.min(trend.inFlight, limit));
+            double fewest = CUT * Math.min(trend.inFlight, limit);
             // Calls that stay well within the limit are no reason to lower it.
             aim(method, victim, trend.inFlight < CUT * limit ? limit : fewest);
         }
@@ -95,6 +94,10 @@ final class InferredLimit {
     private void judgeCuts(Trend trend, boolean inVain) {
         boolean cost = inVain || (rate < SAME * uncutRate && trend.inFlight < SAME * uncutInFlight);
         if (cost) {
+            // Calls that take as long as before leave no doubt, so the rate need not be smoothed.
+            if (trend.runNanos * uncutRate > SAME * uncutInFlight) {
+                rate = trend.inFlight / trend.runNanos;
+            }
             leastAimNanos = trend.inFlight / rate / (SAME * SAME);
         } else if (trend.runNanos > SAME * leastAimNanos) {
             leastAimNanos *= EASING;

@@ -28,7 +28,7 @@ public final class MethodLimit {
 
     double timeoutNanos;
 
-    /** The longest timeout that was lately sent, or infinity if a caller sent none. Only a call beyond it is surely late. */
+    /** Beyond this a call is surely of no use: the longest timeout of late, or infinity if any call had to run. */
     double longestTimeoutNanos;
 
     private long longestSentAt;
@@ -66,12 +66,12 @@ public final class MethodLimit {
         return reason;
     }
 
-    void started(long callersTimeoutNanos, boolean known, long now) {
+    void started(long callersTimeoutNanos, boolean sheddable, long now) {
         double timeout = (double) (callersTimeoutNanos == 0 ? USUAL_TIMEOUT_NANOS : callersTimeoutNanos);
         timeoutNanos = timeoutNanos == 0
                 ? timeout
                 : Math.max(timeoutNanos / TIMEOUT_STEP, Math.min(timeoutNanos * TIMEOUT_STEP, timeout));
-        double longest = known ? timeout : Double.POSITIVE_INFINITY;
+        double longest = sheddable ? timeout : Double.POSITIVE_INFINITY;
         if (longest >= longestTimeoutNanos || now - longestSentAt > MethodLimits.MEMORY_NANOS) {
             longestTimeoutNanos = longest;
             longestSentAt = now;

@@ -39,9 +39,9 @@ public final class MethodLimits {
 
     // These two allocate nothing.
 
-    /** {@code timeoutNanos} is what the caller is taken to wait, if it is not {@code known}. */
-    public Cohort started(MethodLimit method, long timeoutNanos, boolean known, long now) {
-        method.started(timeoutNanos, known, now);
+    /** {@code timeoutNanos} is what the caller is taken to wait. A {@code sheddable} call is of no use after that. */
+    public Cohort started(MethodLimit method, long timeoutNanos, boolean sheddable, long now) {
+        method.started(timeoutNanos, sheddable, now);
         if (++method.inFlight >= WATCHED_FROM && !method.watched) {
             if (firstWatched == null) {
                 lookedAt = now;

@@ -15,8 +15,8 @@ final class SeenLimit {
     private int parked;
     private long parkedAt;
 
-    /** After it has given up a place to a lighter method, how many it takes back next. Else zero. */
-    private int step;
+    /** Whether it has given up a place to a lighter method. It then takes places back only one at a time. */
+    private boolean yields;
 
     /** When it was last cut or raised for a lighter method's sake, or held more than its limit. */
     private long movedAt;
@@ -48,7 +48,7 @@ final class SeenLimit {
     }
 
     void sawLine(long now) {
-        step = Math.min(step, 1);
+
         lineAt = now;
     }
 
@@ -58,11 +58,11 @@ final class SeenLimit {
             return;
         }
         if (limit == MethodLimit.OPEN) {
-            step = 0;
+            yields = false;
             movedAt = now;
             method.heldBackAt = now;
         }
-        limit = Math.min(step > 0 ? limit : MethodLimit.OPEN, places(method, now) + 1);
+        limit = Math.min(yields ? limit : MethodLimit.OPEN, places(method, now) + 1);
         place = id;
         reason = why;
     }
@@ -72,7 +72,7 @@ final class SeenLimit {
         if (limit != MethodLimit.OPEN && now - waitedNanos - movedAt > 0) {
             limit = Math.max(1, Math.min(limit, places(method, now) - 1));
             reason = why;
-            step = 1;
+            yields = true;
             movedAt = now;
         }
     }
@@ -87,11 +87,10 @@ final class SeenLimit {
         boolean binds = now - method.heldBackAt < 2 * MethodLimits.LOOK_NANOS && method.inFlight >= limit;
         if (4 * (now - method.heldBackAt) > MethodLimits.MEMORY_NANOS) {
             limit = MethodLimit.OPEN;
-        } else if (binds && step == 0 && parkedAt(now) == 0) {
+        } else if (binds && !yields && parkedAt(now) == 0) {
             limit += 1 + 2 * limit / SMOOTHING;
-        } else if (binds && step > 0 && (double) Math.min(now - movedAt, now - lineAt) > method.pace.recentNanos()) {
-            limit += step;
-            step *= 2;
+        } else if (binds && yields && (double) Math.min(now - movedAt, now - lineAt) > method.pace.recentNanos()) {
+            limit++;
             movedAt = now;
         }
     }

@@ -30,7 +30,7 @@ final class SharedPlace {
 
     private static final class User {
         Look.Waiters waiters = NONE;
-        int waitersBefore;
+
         long seenAt;
     }
 
@@ -67,10 +67,7 @@ final class SharedPlace {
         users.entrySet()
                 .removeIf(user -> now - user.getValue().seenAt > MethodLimits.MEMORY_NANOS
                         && !user.getKey().seen.isFor(id));
-        users.forEach((method, user) -> {
-            user.waitersBefore = user.waiters.count;
-            user.waiters = waiting.getOrDefault(method, NONE);
-        });
+        users.forEach((method, user) -> user.waiters = waiting.getOrDefault(method, NONE));
         return !users.isEmpty();
     }
 
@@ -93,7 +90,6 @@ final class SharedPlace {
                         .orElse(0);
         MethodLimit heaviest = Collections.max(users.keySet(), Comparator.comparingDouble(method -> method.seen.holds));
 
-        boolean leftAtOnce = all.stayed == 0 && !moves && (double) firstWaitNanos > allowed;
         boolean unheld = followLine(all, holders, allowed, now);
         judgeCuts(all, holders);
         boolean tooLong = (double) (all.longestNanos - firstWaitNanos) > allowed;
@@ -103,7 +99,7 @@ final class SharedPlace {
             if (all.stayed > 0) {
                 method.seen.sawLine(now);
             }
-            if ((isNoQueue && method.seen.isFor(id)) || unheld || (leftAtOnce && user.waitersBefore > holders)) {
+            if ((isNoQueue && method.seen.isFor(id)) || unheld) {
                 method.seen.limit = MethodLimit.OPEN;
             } else if (method.seen.holds >= share) {
                 if (tooLong && !isNoQueue && user.waiters.count > 1) {

@@ -276,10 +276,9 @@ class MethodLimitsTest {
     void aMethodThatIsAlwaysLateIsTriedOnceAndThenLeftAlone() {
         Timeline time = new Timeline(SimulatorTest.FIRST_SEED);
         SimulatedGate gate = SimulatedGate.adaptive(time);
-        new Callers(time, gate.method("late", "shop", Operation.Kind.VOID, 0), block(time, 2 * SECOND), SECOND)
-                .open(now -> 40);
+        new Callers(time, gate.method("late"), block(time, 2 * SECOND), SECOND).open(now -> 40);
 
-        for (int tenth = 250; tenth < 900; tenth++) {
+        for (int tenth = 600; tenth < 1200; tenth++) {
             time.runUntil(tenth * SECOND / 10);
             assertThat(gate.limit("late").limit()).as("at %d tenths", tenth).isEqualTo(MethodLimit.OPEN);
         }

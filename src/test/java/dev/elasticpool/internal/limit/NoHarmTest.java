@@ -125,4 +125,9 @@ class NoHarmTest {
         send(gate.method("report", "web", Operation.Kind.VALUE, 0), block(time, 500 * MS), 60, 300);
         send(gate.method("report", "batch", Operation.Kind.VALUE, 0), block(time, 500 * MS), 40, 3000);
     }
+
+    @Test
+    void aVoidMethodThatIsSlowerThanItsTimeout() {
+        send(gate.method("write", "shop", Operation.Kind.VOID, 0), block(time, 2 * SECOND), 40, 1000);
+    }
 }
