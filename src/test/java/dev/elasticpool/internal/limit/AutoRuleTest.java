@@ -71,17 +71,17 @@ class AutoRuleTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {100, 1000, 10_000})
-    void makesRoomForHealthyLoadWithinTenSecondsOfAnOverload(int runMillis) {
+    @CsvSource({"100, 10", "1000, 10", "10000, 5"})
+    void makesRoomForHealthyLoadAfterAnOverload(int runMillis, int withinSeconds) {
         for (long seed : seeds().toArray()) {
             Timeline time = new Timeline(seed);
             SimulatedPool pool = overloadedFor20Seconds(time, 1);
-            assertThat(pool.limit()).isLessThan(50);
+            assertThat(pool.limit()).isLessThan(20);
             long run = runMillis * MS;
             Callers callers = new Callers(time, pool, block(time, run), 10 * run)
                     .open(now -> now < 20 * SECOND ? 0 : 50.0 * SECOND / run);
 
-            time.runUntil(30 * SECOND);
+            time.runUntil((20 + withinSeconds) * SECOND);
             assertThat(pool.limit()).isGreaterThan(50);
             time.runUntil(120 * SECOND);
 
@@ -95,7 +95,7 @@ class AutoRuleTest {
     void freesTasksThatWaitForTasks(long seed) {
         Timeline time = new Timeline(seed);
         SimulatedPool pool = overloadedFor20Seconds(time, 1);
-        assertThat(pool.limit()).isLessThan(50);
+        assertThat(pool.limit()).isLessThan(20);
         Step outer = pool.call(block(time, 10 * MS));
         AtomicInteger finished = new AtomicInteger();
         for (int i = 0; i < 190; i++) {
