@@ -45,10 +45,17 @@ final class ActuatorProvider {
 
     /** Calls a method of {@link Probe}, and returns the HTTP status. */
     CompletableFuture<Integer> call(String method, Duration timeout) {
+        return send(method, HttpRequest.newBuilder().header("tri-service-timeout", "" + timeout.toMillis()));
+    }
+
+    CompletableFuture<Integer> callWithNoTimeout(String method) {
+        return send(method, HttpRequest.newBuilder());
+    }
+
+    private CompletableFuture<Integer> send(String method, HttpRequest.Builder builder) {
         URI uri = URI.create("http://127.0.0.1:" + port + "/" + Probe.class.getName() + "/" + method);
-        HttpRequest request = HttpRequest.newBuilder(uri)
+        HttpRequest request = builder.uri(uri)
                 .header("content-type", "application/json")
-                .header("tri-service-timeout", String.valueOf(timeout.toMillis()))
                 .header("tri-consumer-appname", CALLER)
                 .POST(BodyPublishers.ofString("[]"))
                 .build();

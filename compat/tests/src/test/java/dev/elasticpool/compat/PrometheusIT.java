@@ -62,12 +62,17 @@ class PrometheusIT {
         }
     }
 
-    /** Sends calls that never return, until Prometheus sees the stall. Those that find no thread are shed or refused. */
+    /**
+     * Sends calls that never return, until Prometheus sees the stall. Behind those, hasty calls are shed, those with no
+     * timeout are refused, and patient ones wait.
+     */
     private static void stall(ActuatorProvider provider, Prometheus prometheus) {
         patiently().untilAsserted(() -> {
             for (int call = 0; call < BURST; call++) {
                 provider.call("hold", HASTY);
             }
+            provider.callWithNoTimeout("hold");
+            provider.call("hold", PATIENCE);
             assertThat(prometheus.labels(RAISED, "alertname"))
                     .contains("DubboPoolStalled", "DubboMethodStuck", "DubboCallsShed", "DubboCallsRefused");
         });

@@ -83,7 +83,7 @@ public final class VirtualCalls {
     private static String size(DeskPort port) throws Exception {
         Desk hasty = port.withTimeout(500);
         during(40, () -> fails(hasty::query), () -> {
-            Patience.until(() -> port.ask("calls").contains("aiming for"));
+            Patience.until(() -> port.ask("calls").contains("for their turn in"));
             return null;
         });
         return "limited, then " + port.desk.query();
