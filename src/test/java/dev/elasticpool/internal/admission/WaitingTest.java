@@ -28,6 +28,40 @@ class WaitingTest {
     }
 
     @Test
+    void aThreadThatIsAddedGoesToACallThatWaitsAndNotToANewcomer() {
+        Bench bench = stuck(10);
+        Job waiter = bench.source("early", "a").send();
+        bench.scheduler.setBounds(2, 10, 1000);
+
+        assertThat(bench.source("late", "a").send().state()).isEqualTo(WAITING);
+        assertThat(waiter.state()).isEqualTo(Call.State.RUNNING);
+    }
+
+    @Test
+    void switchingFairSharesOffStartsACallOnTheThreadThatWasKeptBack() {
+        Bench bench = new Bench(4, 10).shared();
+        List<Job> calls = bench.source("app", "a").send(4);
+        assertThat(count(calls, WAITING)).isOne();
+
+        bench.scheduler.setFair(false, bench.now());
+
+        assertThat(count(calls, WAITING)).isZero();
+    }
+
+    @Test
+    void aSlotThatACallFoundInsideATaskCannotUseGoesToOneThatWaits() {
+        Bench bench = new Bench(1, 10);
+        Job task = bench.source("app", "task").send();
+        Job waiter = bench.source("app", "a").send();
+        Source capped = bench.source("app", "capped");
+        capped.method.cap.most = 0;
+
+        bench.scheduler.admitInPlaceOf(task, new Job(capped, "app", bench.now()), bench.now());
+
+        assertThat(waiter.state()).isEqualTo(Call.State.RUNNING);
+    }
+
+    @Test
     void aFullQueueCostsTheHeaviestCallerItsNewestCall() {
         Bench bench = stuck(10);
         List<Job> wide = new ArrayList<>(bench.source("wide", "a").send(2));

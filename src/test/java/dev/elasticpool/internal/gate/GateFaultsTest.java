@@ -41,8 +41,9 @@ class GateFaultsTest {
                 .limit(50)
                 .toList();
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        long allocated = 0;
-        for (int round = 0; round < 2; round++) { // The first loads the classes.
+        // The JVM allocates on this thread too, once each, as it loads a class or asks for a method to be compiled.
+        long least = Long.MAX_VALUE;
+        for (int round = 0; round < 10; round++) {
             CurrentTask task = new CurrentTask(false);
             for (int i = 0; i < 500; i++) {
                 Probe call = new Probe(pool, methods.get(i % methods.size()), "app" + i % 7, Priority.NORMAL, NOTHING);
@@ -55,10 +56,10 @@ class GateFaultsTest {
                 task.slot = task.next;
                 task.next = null;
             }
-            allocated = threads.getCurrentThreadAllocatedBytes() - before;
+            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
             assertThat(releases).isEqualTo(500);
         }
-        assertThat(allocated).isZero();
+        assertThat(least).isZero();
     }
 
     @Test

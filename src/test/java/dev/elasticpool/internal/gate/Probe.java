@@ -2,6 +2,7 @@ package dev.elasticpool.internal.gate;
 
 import dev.elasticpool.internal.admission.MethodShare;
 import dev.elasticpool.internal.admission.Priority;
+import dev.elasticpool.internal.engine.Refusal;
 import dev.elasticpool.internal.pool.Pool;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -37,6 +38,7 @@ class Probe extends Ticket {
 
     final AtomicInteger outcomes = new AtomicInteger();
     volatile End outcome;
+    volatile Refusal reason;
     volatile boolean cancelled;
 
     /** Whether its handler returns a future, which another thread completes. */
@@ -101,7 +103,10 @@ class Probe extends Ticket {
         switch (state) {
             case RUNNING -> runHandler();
             case SHED -> end(End.SHED);
-            case REFUSED -> end(End.REFUSED);
+            case REFUSED -> {
+                reason = refusal().reason;
+                end(End.REFUSED);
+            }
             case WITHDRAWN -> end(End.STOPPED);
             case WAITING -> {}
             default -> throw new AssertionError("Run while " + state);
