@@ -20,7 +20,7 @@ public final class MethodLimits {
     /** A limit that has held no call back for this long goes, and a method not seen at a place is no user of it. */
     static final long MEMORY_NANOS = SECONDS.toNanos(2);
 
-    /** A look that comes this many late follows a pause of the JVM. */
+    /** The JVM has paused if this many looks are missed and no call starts or ends. Busy cores delay only the looks. */
     private static final int PAUSE_LOOKS = 10;
 
     /** By identity hash code. An object becomes one when two handlers are parked on it. */
@@ -31,8 +31,10 @@ public final class MethodLimits {
 
     private @Nullable MethodLimit firstWatched;
 
-    /** The last look, or when there was first something to look at. */
-    private long lookedAt;
+    /** The last look, start or end. */
+    private long stirredAt;
+
+    private boolean pausedSinceLook;
 
     /** After a pause of the JVM, until when run times say nothing of queues. */
     private long pauseFeltUntil;
@@ -41,12 +43,9 @@ public final class MethodLimits {
 
     /** {@code timeoutNanos} is what the caller is taken to wait. A {@code sheddable} call is of no use after that. */
     public Cohort started(MethodLimit method, long timeoutNanos, boolean sheddable, long now) {
+        stir(now);
         method.started(timeoutNanos, sheddable, now);
         if (++method.inFlight >= WATCHED_FROM && !method.watched) {
-            if (firstWatched == null) {
-                lookedAt = now;
-                pauseFeltUntil = now;
-            }
             watch(method);
             method.pace.resume();
         }
@@ -59,10 +58,24 @@ public final class MethodLimits {
     /** {@code ranNanos} is negative for a call that did not run after all. */
     public void ended(MethodLimit method, Cohort cohort, long startedAt, long ranNanos) {
         boolean atOnce = (double) ranNanos < Trend.AT_ONCE * method.timeoutNanos;
+        if (ranNanos >= 0) {
+            stir(startedAt + ranNanos);
+        }
         method.inFlight--;
         cohort.ended(startedAt, atOnce ? 0 : ranNanos);
         method.pace.ended(startedAt, ranNanos);
         method.pace.movedAt = atOnce ? method.pace.movedAt : startedAt + ranNanos;
+    }
+
+    private void stir(long now) {
+        long still = now - stirredAt;
+        stirredAt = still < 0 && firstWatched != null ? stirredAt : now; // Threads read the clock before the lock.
+        if (firstWatched == null) {
+            pauseFeltUntil = now;
+        } else if (still > PAUSE_LOOKS * LOOK_NANOS) {
+            pausedSinceLook = true;
+            pauseFeltUntil = now + still;
+        }
     }
 
     private void watch(MethodLimit method) {
@@ -91,9 +104,7 @@ public final class MethodLimits {
             watched.add(method);
             method.floor = floor;
         }
-        boolean paused = now - lookedAt > PAUSE_LOOKS * LOOK_NANOS;
-        pauseFeltUntil = paused ? now + (now - lookedAt) : pauseFeltUntil;
-        lookedAt = now;
+        stir(now);
         look.places.forEach((id, waiting) -> {
             if (waiting.size() > 1 || waiting.values().iterator().next().count > 1) {
                 places.computeIfAbsent(id, SharedPlace::new);
@@ -105,11 +116,12 @@ public final class MethodLimits {
         for (MethodLimit method : watched) {
             method.seen.relax(method, now);
             method.publish();
-            if (paused || method.isAtRest()) {
+            if (pausedSinceLook || method.isAtRest()) {
                 method.trend = new Trend();
                 method.seen.holds = 0;
             }
         }
+        pausedSinceLook = false;
         firstWatched = null;
         for (MethodLimit method : watched) {
             method.watched = false;

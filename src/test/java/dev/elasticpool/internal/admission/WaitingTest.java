@@ -62,6 +62,18 @@ class WaitingTest {
     }
 
     @Test
+    void aCallWhoseTurnComesAfterItsTimeAndBeforeTheNextTickIsShed() {
+        Bench bench = new Bench(1, 10);
+        Job holder = bench.source("holder", "hold").send();
+        Job waiter = bench.source("app", "a").timeout(100).send();
+        bench.millis += 100;
+
+        bench.release(holder, false);
+
+        assertThat(waiter.state()).isEqualTo(Call.State.SHED);
+    }
+
+    @Test
     void aFullQueueCostsTheHeaviestCallerItsNewestCall() {
         Bench bench = stuck(10);
         List<Job> wide = new ArrayList<>(bench.source("wide", "a").send(2));

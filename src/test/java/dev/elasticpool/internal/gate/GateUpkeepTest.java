@@ -113,6 +113,38 @@ class GateUpkeepTest {
     }
 
     @Test
+    void aFutureThatCompletesPassesItsPlaceOnWithoutWaitingForATick() {
+        method.cap.most = 1;
+        Probe future = new Probe(pool, method, "app", Priority.NORMAL, NOTHING) {
+            @Override
+            void pending() {}
+        };
+        future.async = true;
+        send(future);
+        Probe waiter = send(call("app", NOTHING));
+        assertThat(waiter.outcome).isNull();
+
+        gate.complete(future);
+        stage.settle();
+
+        assertThat(waiter.outcome).isEqualTo(Probe.End.RAN);
+    }
+
+    @Test
+    void aSlotAboveALoweredBoundIsNotPassedOn() {
+        gate.setFair(false);
+        executor.setMaximumPoolSize(2);
+        Stage.Gate first = takeTheThread();
+        takeTheThread();
+        Probe waiter = send(call("app", NOTHING));
+
+        executor.setMaximumPoolSize(1);
+        rig.open(first);
+
+        assertThat(waiter.outcome).isNull();
+    }
+
+    @Test
     void theKeeperMaySleepOnceNoCallWaits() {
         Stage.Gate holder = takeTheThread();
         send(call("app", NOTHING));

@@ -86,6 +86,17 @@ class MethodLimitsTest {
         assertThat(worst[0]).isGreaterThan(0.9 / 0.03);
     }
 
+    @Test
+    void looksThatBusyCoresDelayAreNotTakenForPausesOfTheJvm() {
+        double[] worst = worst("late looks", 20, (time, gate) -> {
+            gate.lookDelay = 250 * MS;
+            return goodput(
+                    send(time, gate.method("query"), new Processors(time, 1).compute(5 * MS), 400, 1000), 10, 20);
+        });
+
+        assertThat(worst[0]).isGreaterThan(0.9 / 0.005);
+    }
+
     @ParameterizedTest
     @CsvSource({
         "8, 5, 100, 500, 300, 60, 3000, 5",

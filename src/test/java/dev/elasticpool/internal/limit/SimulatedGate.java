@@ -37,6 +37,9 @@ public final class SimulatedGate {
     /** Stand for identity hash codes, which would differ from run to run. */
     private final Map<Object, Integer> places = new IdentityHashMap<>();
 
+    /** Busy cores keep the keeper from its looks. */
+    long lookDelay;
+
     private boolean ticking;
     private boolean looking;
     private int mostWaiting;
@@ -122,7 +125,7 @@ public final class SimulatedGate {
         }
         if (!looking && scheduler.needsLooks()) {
             looking = true;
-            time.after(MethodLimits.LOOK_NANOS, this::look);
+            time.after(MethodLimits.LOOK_NANOS + lookDelay, this::look);
         }
     }
 
