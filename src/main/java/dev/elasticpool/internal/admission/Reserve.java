@@ -95,6 +95,8 @@ final class Reserve {
             spare = lane.running == 0 ? spare / 2 : spare;
         } else if (lane.running == 0) {
             spare = 0;
+        } else if (!besieged && heldBySlowerThan(lane.account.speed) > threads / 2) {
+            spare = 1; // What slower lanes leave for this one is among the spare threads.
         }
         int forQuicker = lane.running == 0 ? 0 : neededByQuickerThan(lane.account.speed);
         return Math.min(threads / 2, Math.max(ownedByOthers + spare, forQuicker));
@@ -113,6 +115,14 @@ final class Reserve {
                 ? lane.caller != due.caller && lane.caller.busyLanes >= Math.min(CROWD_LANES, threads / 2)
                 : lane.caller.level.running > 0;
         return hasItsPart && due.running > 0 && !due.isSilent(now) && speedOf(lane, now) + QUICKER > speedOf(due, now);
+    }
+
+    private int heldBySlowerThan(int speed) {
+        int running = 0;
+        for (int slower = speed + QUICKER; slower < SPEEDS; slower++) {
+            running += runningBySpeed[slower];
+        }
+        return running;
     }
 
     private int neededByQuickerThan(int speed) {
