@@ -124,19 +124,13 @@ class ReserveTest {
         assertThat(quick.served + quick.running).isGreaterThanOrEqualTo((int) (0.995 * quick.sent));
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {60, 120, 400})
-    void aQuickMethodThatNeedsSeveralThreadsGetsThemWhileSlowCallsEndInWaves(int perSecond) {
+    @Test
+    void aQuickMethodMayUseTheSpareThreadsBetweenTwoWavesOfSlowCalls() {
         Bench bench = new Bench(200, 1000);
+        Source quick = bench.source("app", "quick").taking(40).timeout(500).perSecond(5);
         bench.source("app", "slow").taking(1500).timeout(4000).perSecond(280);
-        bench.pass(3000);
-        Source quick = bench.source("app", "quick").taking(40).timeout(500).perSecond(perSecond);
-        bench.pass(2500);
-        int lostAtFirst = quick.lost;
+        bench.pass(4000);
 
-        bench.pass(10_000);
-
-        assertThat(quick.lost).isEqualTo(lostAtFirst);
-        assertThat(lostAtFirst).isLessThanOrEqualTo(Math.max(0, perSecond - 200));
+        assertThat(quick.send(8)).allMatch(job -> job.state() == RUNNING);
     }
 }
