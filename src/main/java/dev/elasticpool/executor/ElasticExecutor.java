@@ -79,7 +79,7 @@ public final class ElasticExecutor extends ThreadPoolExecutor {
 
     @Override
     public void execute(Runnable task) {
-        if (!pool.executeIfTransports(Objects.requireNonNull(task, "task"))) {
+        if (!pool.executeIfFromTransport(Objects.requireNonNull(task, "task"))) {
             super.execute(task);
         }
     }

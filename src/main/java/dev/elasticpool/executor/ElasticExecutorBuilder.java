@@ -4,7 +4,7 @@ import dev.elasticpool.internal.UserText;
 import dev.elasticpool.internal.engine.Platform;
 import dev.elasticpool.internal.engine.PoolKind;
 import dev.elasticpool.internal.engine.PoolSpec;
-import dev.elasticpool.internal.engine.Refusal;
+import dev.elasticpool.internal.engine.RefusalHandler;
 import dev.elasticpool.internal.pool.Pool;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -159,7 +159,7 @@ public final class ElasticExecutorBuilder {
         };
     }
 
-    private static Refusal.Handler refuseWithReason(String name) {
+    private static RefusalHandler refuseWithReason(String name) {
         return (pool, refused) -> {
             throw new RejectedExecutionException("Pool " + name + " refused a task: " + refused.reason.explanation());
         };

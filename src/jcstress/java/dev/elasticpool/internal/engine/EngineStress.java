@@ -79,7 +79,7 @@ public final class EngineStress {
 
         @Actor
         public void submitter(III_Result result) {
-            result.r1 = rig.engine.submit(rig.task) == Refusal.SHUT_DOWN ? 1 : 0;
+            result.r1 = rig.engine.submit(rig.task) == RefusalReason.SHUT_DOWN ? 1 : 0;
         }
 
         @Actor

@@ -7,7 +7,7 @@ import dev.elasticpool.dubbo.compat.Triple;
 import dev.elasticpool.dubbo.report.OverloadLog;
 import dev.elasticpool.dubbo.report.RejectionPolicy;
 import dev.elasticpool.internal.UserText;
-import dev.elasticpool.internal.engine.Refusal;
+import dev.elasticpool.internal.engine.RefusalReason;
 import dev.elasticpool.internal.pool.Pool;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionHandler;
@@ -51,7 +51,7 @@ final class CallErrors {
             if (call.target.answersWhenShed) {
                 throw error;
             }
-            return new AsyncRpcResult(new CompletableFuture<>(), call.call);
+            return new AsyncRpcResult(new CompletableFuture<>(), call.invocation);
         }
     }
 
@@ -86,12 +86,12 @@ final class CallErrors {
 
     /** The error for a call that was still waiting when the pool was stopped. */
     RpcException stopped(RemoteCall call) {
-        return notRun(call, "Pool " + pool.name() + " refused a task: " + Refusal.SHUT_DOWN.explanation());
+        return notRun(call, "Pool " + pool.name() + " refused a task: " + RefusalReason.SHUT_DOWN.explanation());
     }
 
     private static RpcException notRun(RemoteCall call, String message) {
         URL url = call.next.getUrl();
-        String receipt = Triple.serves(url) ? Receipt.of(url.getPath(), call.call) : "";
+        String receipt = Triple.serves(url) ? Receipt.of(url.getPath(), call.invocation) : "";
         // Exactly this class: Triple serialises it, and a consumer that cannot read it drops the connection.
         // This code reaches gRPC clients as UNAVAILABLE, which they may retry. So would LIMIT_EXCEEDED_EXCEPTION, but a
         // consumer's actives filter takes that for its own refusal, and never gives the slot back.
@@ -106,7 +106,7 @@ final class CallErrors {
         if (!call.canBeEndedByFilter()) {
             throw error;
         }
-        call.call.put(VERDICT, error);
-        return call.next.invoke(call.call);
+        call.invocation.put(VERDICT, error);
+        return call.next.invoke(call.invocation);
     }
 }

@@ -51,7 +51,7 @@ public final class LateInterrupts {
     }
 
     private @Nullable Call lateCallOf(CurrentTask task, long now) {
-        Call call = task.handler.interruptible();
+        Call call = task.interrupts.interruptible();
         boolean late = call != null && call.method.interruptsLate && call.isLate(now);
         return late && pool.spec().protection == Protection.ON ? call : null;
     }
@@ -60,7 +60,7 @@ public final class LateInterrupts {
         long now = pool.now();
         for (CurrentTask task : pool.threads()) {
             Call late = lateCallOf(task, now);
-            if (late != null && task.handler.interrupt(late)) {
+            if (late != null && task.interrupts.interrupt(late)) {
                 late.method.interrupted.incrementAndGet();
                 logSoon(late.method.name);
             }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class RemoteCall extends Ticket {
     final Invoker<?> next;
     final ServiceMethod target;
-    final Invocation call;
+    final Invocation invocation;
 
     private final Entrance entrance;
     private final @Nullable AdmissionInvoker<?> before;
@@ -43,7 +43,7 @@ final class RemoteCall extends Ticket {
         final CompletableFuture<AppResponse> reply = new CompletableFuture<>();
         final Runnable inAgentsContext = AgentDoor.wrap(this::resume);
         final CallContext context = CallContext.take();
-        final Result result = new DeferredResult(reply, call);
+        final Result result = new DeferredResult(reply, invocation);
 
         private void resume() {
             CallContext workers = CallContext.take();
@@ -69,20 +69,20 @@ final class RemoteCall extends Ticket {
             Invoker<?> next,
             @Nullable AdmissionInvoker<?> before,
             ServiceMethod target,
-            Invocation call,
+            Invocation invocation,
             long arrivedAt) {
-        super(target.share, callerOf(call), target.priorityOf(call), arrivedAt);
+        super(target.share, callerOf(invocation), target.priorityOf(invocation), arrivedAt);
         this.entrance = entrance;
         this.next = next;
         this.before = before;
         this.target = target;
-        this.call = call;
-        timeoutNanos = target.timeoutOf(call);
+        this.invocation = invocation;
+        timeoutNanos = target.timeoutOf(invocation);
     }
 
     /** Triple has made an attachment of its header by now. */
-    static String callerOf(Invocation call) {
-        Object sent = call.getObjectAttachment("remote.application");
+    static String callerOf(Invocation invocation) {
+        Object sent = invocation.getObjectAttachment("remote.application");
         String name = sent instanceof String ? (String) sent : "";
         return name.length() > UserText.LONGEST_LABEL ? name.substring(0, UserText.LONGEST_LABEL) : name;
     }
@@ -94,9 +94,9 @@ final class RemoteCall extends Ticket {
             task.leaveUncounted();
             return entrance.errors.switchedOff(this);
         }
-        sheddable = protects && timeoutNanos > 0 && target.mayShed(call);
+        sheddable = protects && timeoutNanos > 0 && target.mayShed(invocation);
         if (protects && target.isBoundedByTime(honoursCaps)) {
-            patienceNanos = target.patienceOf(call, timeoutNanos, next.getUrl());
+            patienceNanos = target.patienceOf(invocation, timeoutNanos, next.getUrl());
         }
         State outcome = task.gate().admit(this, task);
         Detached waiting = detached;
@@ -122,20 +122,21 @@ final class RemoteCall extends Ticket {
     }
 
     private Result runHandler(CurrentTask task) {
-        CallerTimeout.countDown(call, startedAt() - arrivedAt);
+        CallerTimeout.countDown(invocation, startedAt() - arrivedAt);
         if (opensStream()) {
-            return next.invoke(call); // It keeps the slot until its task ends, for the messages that have arrived.
+            return next.invoke(
+                    invocation); // It keeps the slot until its task ends, for the messages that have arrived.
         }
         Gate gate = task.gate();
         CompletableFuture<AppResponse> pending = null;
-        task.handler.enter(this);
+        task.interrupts.enter(this);
         try {
-            Result result = next.invoke(call);
+            Result result = next.invoke(invocation);
             CompletableFuture<AppResponse> response = responseOf(result);
             pending = response.isDone() ? null : response;
             return result;
         } finally {
-            task.handler.leave();
+            task.interrupts.leave();
             gate.release(task, pending != null); // Before the reply, which may bring the caller's next call.
             if (pending != null) {
                 pending.whenComplete((response, failure) -> gate.complete(this));
@@ -158,23 +159,23 @@ final class RemoteCall extends Ticket {
 
     @Override
     protected boolean prepareToWait() {
-        bytes = Footprint.of(call);
+        bytes = Footprint.of(invocation);
         URL url = next.getUrl();
         boolean triple = Triple.serves(url);
-        if (triple && target.mayBeCancelled(call, protects)) {
-            cancelled = TripleCancellation.of(call);
+        if (triple && target.mayBeCancelled(invocation, protects)) {
+            cancelled = TripleCancellation.of(invocation);
         }
         // A filter that has run would not find its context again. Before Dubbo 2.7.8 ours is the first.
         boolean beforeFilters = (before != null) == DubboRelease.ORDERS_WRAPPERS;
         // Triple needs a stream's observer before it reads the first message. Other protocols may need any result.
-        boolean takesLateResult = triple ? !target.opensClientStream(call) : "dubbo".equals(url.getProtocol());
+        boolean takesLateResult = triple ? !target.opensClientStream(invocation) : "dubbo".equals(url.getProtocol());
         detached = beforeFilters && takesLateResult ? new Detached() : null;
         return detached != null;
     }
 
     @Override
     protected boolean opensStream() {
-        return Triple.serves(next.getUrl()) && target.isStream(call);
+        return Triple.serves(next.getUrl()) && target.isStream(invocation);
     }
 
     @Override

@@ -155,7 +155,7 @@ public final class PoolRegistry {
         ManagedPool pool = pools.get(executor);
         if (pool == null) {
             OverloadLog log = new OverloadLog(export.serviceName(), Pool.behind(executor), export.merged);
-            Pool.behind(executor).onRefusal(refused -> log.refused(executor, refused));
+            Pool.behind(executor).onRefusal(refusal -> log.refused(executor, refusal));
             // Its sizes are its builder's. Those in the URL are the port's.
             Layer layer =
                     configured.forPort().plus(Layer.of(Pool.behind(executor).spec(), Source.BUILDER));
@@ -166,16 +166,16 @@ public final class PoolRegistry {
         return pool;
     }
 
-    private void start(ManagedPool pool, URL url, Layer firstService) {
-        pools.put(pool.executor, pool);
-        pool.pool.onTermination(() -> pools.remove(pool.executor));
-        pool.pool.routeSetters(edit -> {
+    private void start(ManagedPool managed, URL url, Layer firstService) {
+        pools.put(managed.executor, managed);
+        managed.pool.onTermination(() -> pools.remove(managed.executor));
+        managed.pool.routeSetters(edit -> {
             if (!exportingThreads.contains(Thread.currentThread())) {
-                pool.changeBySetter(edit);
+                managed.changeBySetter(edit);
             }
         });
-        onStart.accept(pool, url);
-        pool.logStart(firstService.forService());
+        onStart.accept(managed, url);
+        managed.logStart(firstService.forService());
     }
 
     /** Dubbo has added the address by now. On 3.x the name may come as an attribute. */

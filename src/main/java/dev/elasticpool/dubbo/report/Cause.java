@@ -116,19 +116,19 @@ final class Cause {
     }
 
     private String holder(ThreadInfo thread) {
-        Sighting call = crowds.stream()
+        Sighting seen = crowds.stream()
                 .flatMap(crowd -> crowd.members.stream())
                 .filter(member -> member.threadId() == thread.getThreadId())
                 .findFirst()
                 .orElse(null);
-        String method = call == null ? "" : call.call.method.name;
+        String method = seen == null ? "" : seen.call.method.name;
         List<StackTraceElement> stack = Arrays.asList(thread.getStackTrace());
         String at = stack.isEmpty() ? "" : ", at " + new Frames(stack).place(method);
-        if (call == null) {
+        if (seen == null) {
             return "thread " + UserText.label(thread.getThreadName()) + at;
         }
-        heldNanos = Math.max(heldNanos, call.ageNanos);
-        return "a call of " + method + " that has run for " + Words.duration(call.ageNanos) + at;
+        heldNanos = Math.max(heldNanos, seen.ageNanos);
+        return "a call of " + method + " that has run for " + Words.duration(seen.ageNanos) + at;
     }
 
     /** The crowds that wait for one thing, the largest first. {@code thing} is empty for those that wait for none. */

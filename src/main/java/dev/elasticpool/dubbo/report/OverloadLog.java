@@ -3,7 +3,7 @@ package dev.elasticpool.dubbo.report;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.elasticpool.internal.UserText;
-import dev.elasticpool.internal.engine.Refused;
+import dev.elasticpool.internal.engine.Refusal;
 import dev.elasticpool.internal.pool.Pool;
 import dev.elasticpool.internal.pool.Reporter;
 import dev.elasticpool.internal.stats.Outcome;
@@ -110,7 +110,7 @@ public final class OverloadLog {
     }
 
     /** Counts a refusal for overload, and returns its message, which is worded as Dubbo's. */
-    public String refused(ThreadPoolExecutor executor, Refused refusal) {
+    public String refused(ThreadPoolExecutor executor, Refusal refusal) {
         long completed = executor.getCompletedTaskCount();
         String message = "Thread pool is EXHAUSTED! Thread Name: " + pool.name()
                 + ", Pool Size: " + refusal.load.threads

@@ -2,7 +2,8 @@ package dev.elasticpool.dubbo.report;
 
 import dev.elasticpool.dubbo.compat.DubboRelease;
 import dev.elasticpool.internal.engine.Refusal;
-import dev.elasticpool.internal.engine.Refused;
+import dev.elasticpool.internal.engine.RefusalHandler;
+import dev.elasticpool.internal.engine.RefusalReason;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.apache.dubbo.common.URL;
@@ -10,7 +11,7 @@ import org.apache.dubbo.common.threadpool.event.ThreadPoolExhaustedListener;
 import org.apache.dubbo.common.threadpool.support.AbortPolicyWithReport;
 
 /** Internal. Refuses a task as Dubbo's policy does, with its message and listeners, and is of its type for Dubbo's metrics. */
-public final class RejectionPolicy extends AbortPolicyWithReport implements Refusal.Handler {
+public final class RejectionPolicy extends AbortPolicyWithReport implements RefusalHandler {
 
     private final OverloadLog log;
 
@@ -21,16 +22,16 @@ public final class RejectionPolicy extends AbortPolicyWithReport implements Refu
 
     @Override
     public void rejectedExecution(Runnable task, ThreadPoolExecutor pool) {
-        Refusal.Handler.super.rejectedExecution(task, pool);
+        RefusalHandler.super.rejectedExecution(task, pool);
     }
 
     @Override
-    public void refuse(ThreadPoolExecutor pool, Refused refused) {
-        if (refused.reason == Refusal.SHUT_DOWN) {
+    public void refuse(ThreadPoolExecutor pool, Refusal refusal) {
+        if (refusal.reason == RefusalReason.SHUT_DOWN) {
             throw new RejectedExecutionException("Pool " + log.pool.name() + " in " + log.address + " refused a task: "
-                    + refused.reason.explanation());
+                    + refusal.reason.explanation());
         }
-        String message = log.refused(pool, refused);
+        String message = log.refused(pool, refusal);
         announce(message);
         throw new Exhausted(message);
     }

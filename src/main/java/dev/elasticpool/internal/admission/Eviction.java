@@ -8,7 +8,7 @@ final class Eviction {
     private static final int KEPT_ONE_IN = 8;
 
     /** How many lanes, and how many calls of the heaviest, one search looks at. */
-    private static final int LOOKS = 8;
+    private static final int MOST_COMPARED = 8;
 
     private final Lanes lanes;
     private final WaitingRoom room;
@@ -45,7 +45,7 @@ final class Eviction {
         @Nullable Lane[] heaviest = byBytes ? mostBytes : mostCalls;
         // The lane that fills the room is the likeliest to find it full, so it is seen at once.
         weigh(newcomer.lane(), heaviest, byBytes);
-        for (int looks = Math.min(LOOKS, room.lanes()); looks > 0; looks--) {
+        for (int left = Math.min(MOST_COMPARED, room.lanes()); left > 0; left--) {
             weigh(room.nextLane(), heaviest, byBytes);
         }
         for (int level = heaviest.length - 1; level >= 0; level--) {
@@ -89,7 +89,7 @@ final class Eviction {
 
     private static @Nullable Call newestSheddable(Lane lane) {
         Call call = lane.waitingCalls.last;
-        for (int looks = 0; call != null && looks < LOOKS; looks++) {
+        for (int left = MOST_COMPARED; call != null && left > 0; left--) {
             if (call.sheddable) {
                 return call;
             }

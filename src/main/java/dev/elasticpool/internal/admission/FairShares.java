@@ -18,7 +18,7 @@ final class FairShares implements Policy {
      */
 
     /** How many lanes with a figure that is out of date one search corrects. */
-    private static final int MOST_LOOKS = 16;
+    private static final int MOST_CORRECTED = 16;
 
     private final Lanes lanes;
     private final BooleanSupplier hasLimits;
@@ -159,7 +159,7 @@ final class FairShares implements Policy {
     }
 
     private @Nullable Lane leastKeptFrom(int free, long now) {
-        for (int looks = 0; looks < MOST_LOOKS && byKept.get(0).waits.rank < free; looks++) {
+        for (int left = MOST_CORRECTED; left > 0 && byKept.get(0).waits.rank < free; left--) {
             Lane lane = byKept.get(0);
             if (capHolding(lane) != null) {
                 file(lane, now);

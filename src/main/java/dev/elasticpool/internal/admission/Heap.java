@@ -22,10 +22,6 @@ final class Heap<T> {
             this.member = member;
         }
 
-        boolean isIn(Heap<T> some) {
-            return heap == some;
-        }
-
         /** Leaves whichever heap it is in. */
         void remove() {
             Heap<T> from = heap;

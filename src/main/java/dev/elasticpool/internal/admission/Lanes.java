@@ -14,7 +14,7 @@ final class Lanes {
     static final int MOST = 2048;
 
     /** A new lane takes the place of the one that has been idle the longest, among this many. */
-    private static final int LOOKS = 8;
+    private static final int MOST_COMPARED = 8;
 
     /** By {@link Priority#ordinal}. */
     final Level[] levels = Arrays.stream(Priority.values()).map(Level::new).toArray(Level[]::new);
@@ -96,7 +96,7 @@ final class Lanes {
 
     private void dropOneIfMany() {
         Lane oldest = null;
-        for (int looks = round.size() < MOST ? 0 : LOOKS; looks > 0; looks--) {
+        for (int left = round.size() < MOST ? 0 : MOST_COMPARED; left > 0; left--) {
             Lane lane = round.remove();
             boolean older = lane.isIdle() && (oldest == null || lane.movedAt - oldest.movedAt < 0);
             Lane stays = older ? oldest : lane;

@@ -8,9 +8,11 @@ final class Reserve {
     /*
      * A lane owns the threads that it lately needed, and borrows the rest. A thread is lent only to a lane that will
      * give it back about as soon as its owner would. So a slow lane leaves what quicker ones need, and a silent one,
-     * whose calls have stopped ending, leaves what any other owns. Once silent lanes hold half the pool, nobody is
-     * trusted to borrow, and a lane owns nothing until two more of its calls have ended. Beyond all that, a few threads are kept
-     * for lanes with nothing running, so that a newcomer can show what it is. A quick lane beside slow ones may use those too.
+     * whose calls have stopped ending, leaves what any other owns. The pool is jammed while silent lanes hold half
+     * of it. Then no lane may borrow, and a lane owns nothing until two of its calls have ended since the jam began.
+     *
+     * A few more threads are kept for lanes with nothing running, so that the pool learns how long a newcomer's calls
+     * take. A quick lane beside slow ones may use those too.
      *
      * Healthy load may use nine tenths of the pool. So more than a tenth is kept only from a lane that hangs, or for a
      * few seconds after more than nine tenths were wanted.
@@ -51,9 +53,9 @@ final class Reserve {
         private int running;
         private int silent;
         private int unused;
-        private int siegeOfUnused;
-        private int siegeOfLastCall = -1;
-        private int siegeOfCallBefore = -1;
+        private int jamOfUnused;
+        private int jamOfLastCall = -1;
+        private int jamOfCallBefore = -1;
     }
 
     private final Lanes lanes;
@@ -68,10 +70,10 @@ final class Reserve {
     /** The lanes that own threads which they do not use. */
     private int owners;
 
-    /** Whether silent lanes hold half the pool, and how often that has begun. */
-    private boolean besieged;
+    private boolean jammed;
 
-    private int sieges;
+    /** How many jams have begun, which is also the number of the latest. */
+    private int jams;
 
     /** When more threads were last wanted than healthy load may count on. */
     private long pressedAt;
@@ -110,11 +112,11 @@ final class Reserve {
         int own = unusedBy(lane.account);
         boolean isSilent = lane.isSilent(now);
         boolean suspect = isSilent || lane.method.isSilent(now);
-        if (besieged && own > 0 && !suspect) {
+        if (jammed && own > 0 && !suspect) {
             // Lanes may own more than is left. Each gets one thread before any gets a second.
             return lane.running == 0 ? 0 : Math.min(threads / OWNED_PART, owners - 1);
         }
-        int ownedByOthers = besieged || isSilent ? Math.min(threads / OWNED_PART, unused - own) : 0;
+        int ownedByOthers = jammed || isSilent ? Math.min(threads / OWNED_PART, unused - own) : 0;
         int spare = Math.max(1, threads / SPARE_PART);
         boolean callerCrowds = lanes.sawSecondCaller && crowds(lane.caller, threads);
         if (suspect || callerCrowds || (lane.running == 0 && crowds(lane.method, threads))) {
@@ -122,7 +124,7 @@ final class Reserve {
             spare = lane.running == 0 ? spare / 2 : spare;
         } else if (lane.running == 0) {
             spare = 0;
-        } else if (!besieged && heldBySlowerThan(lane.account.speed) > threads / 2) {
+        } else if (!jammed && heldBySlowerThan(lane.account.speed) > threads / 2) {
             spare = 1; // What slower lanes leave for this one is among the spare threads.
         }
         int forQuicker = lane.running == 0 ? 0 : neededByQuickerThan(lane.account.speed);
@@ -180,17 +182,17 @@ final class Reserve {
         for (int left = Math.min(most, lanes.all.size()); left > 0; left--) {
             update(lanes.next(), now);
         }
-        if (besieged != silent > threads / 2) {
-            besieged = !besieged;
-            sieges += besieged ? 1 : 0;
-            unused = besieged ? 0 : unused;
-            owners = besieged ? 0 : owners;
+        if (jammed != silent > threads / 2) {
+            jammed = !jammed;
+            jams += jammed ? 1 : 0;
+            unused = jammed ? 0 : unused;
+            owners = jammed ? 0 : owners;
         }
     }
 
     void callEnded(Lane lane) {
-        lane.account.siegeOfCallBefore = lane.account.siegeOfLastCall;
-        lane.account.siegeOfLastCall = sieges;
+        lane.account.jamOfCallBefore = lane.account.jamOfLastCall;
+        lane.account.jamOfLastCall = jams;
     }
 
     void update(Lane lane, long now) {
@@ -200,9 +202,9 @@ final class Reserve {
         account.used = lane.threadsUsed(now);
         account.running = lane.running;
         account.silent = lane.isSilent(now) ? lane.running : 0;
-        int owned = account.siegeOfCallBefore == sieges ? (int) Math.ceil(need(account.used)) : 0;
+        int owned = account.jamOfCallBefore == jams ? (int) Math.ceil(need(account.used)) : 0;
         account.unused = account.silent > 0 ? 0 : Math.max(0, owned - lane.running);
-        account.siegeOfUnused = sieges;
+        account.jamOfUnused = jams;
         add(account, 1);
     }
 
@@ -219,6 +221,6 @@ final class Reserve {
     }
 
     private int unusedBy(Account account) {
-        return account.siegeOfUnused == sieges ? account.unused : 0;
+        return account.jamOfUnused == jams ? account.unused : 0;
     }
 }

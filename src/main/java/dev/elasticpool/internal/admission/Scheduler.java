@@ -21,7 +21,7 @@ public final class Scheduler {
      * 2. No call starts while the running ones fill the threads, or past a cap. A slot is released once.
      * 3. No call is made to wait beyond the room's bounds. One that is not sheddable is neither shed nor evicted.
      * 4. Time can change who may start, so the owner calls tick() while any call waits.
-     * 5. Only admit() and size() allocate, and before they change any call. So a full heap loses no slot and no call.
+     * 5. Only admit() and moveLimits() allocate, and before they change any call. So a full heap loses no slot and no call.
      * 6. No step for a call looks at more than a few lanes or calls. Only a change of policy, and closing, walk them all.
      */
 
@@ -277,13 +277,13 @@ public final class Scheduler {
         dispatch(now);
     }
 
-    /** Whether the owner must {@link #size} the methods, every {@link MethodLimits#LOOK_NANOS}. */
+    /** Whether the owner must call {@link #moveLimits} every {@link MethodLimits#LOOK_NANOS}. */
     public boolean needsLooks() {
         return limits.watchesAny();
     }
 
     /** Moves the methods' limits, by what their handlers were seen to wait for. The next tick starts those that may. */
-    public void size(Look look, long now) {
+    public void moveLimits(Look look, long now) {
         limits.update(look, lowestLimit, room.mostCalls > 0, now);
     }
 

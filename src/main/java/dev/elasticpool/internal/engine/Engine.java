@@ -84,16 +84,16 @@ public final class Engine {
     // Submitting
 
     /** Accepts a task and returns null, or returns why not. */
-    public @Nullable Refusal submit(Runnable task) {
+    public @Nullable RefusalReason submit(Runnable task) {
         Node node = new Node(task); // Before the count moves, since allocation can fail.
         long seen;
         do {
             seen = counts.get();
             if (isShutDown(seen)) {
-                return Refusal.SHUT_DOWN;
+                return RefusalReason.SHUT_DOWN;
             }
             if (load(seen) >= host.capacity(spec)) {
-                return Refusal.FULL;
+                return RefusalReason.FULL;
             }
         } while (!counts.compareAndSet(seen, seen + ONE_TASK));
         return enqueue(node, platform.nanoTime(), true);
@@ -121,12 +121,12 @@ public final class Engine {
         settle();
     }
 
-    private @Nullable Refusal enqueue(Node node, long now, boolean needsThread) {
+    private @Nullable RefusalReason enqueue(Node node, long now, boolean needsThread) {
         node.submittedAt = now;
         queue.add(node);
         // stop() may have emptied the queue between the admission and the add.
         if (isStopped(counts.get())) {
-            return takeBack(node, Refusal.SHUT_DOWN);
+            return takeBack(node, RefusalReason.SHUT_DOWN);
         }
         addSearcher(SEARCHERS_FOR_SUBMITS);
 
@@ -135,9 +135,9 @@ public final class Engine {
             keepAlive.submitted(now);
         }
         if (reserveWorker(aggressive ? Integer.MAX_VALUE : 0) && !startWorker() && needsThread && !hasRoomToWait()) {
-            Refusal refusal = takeBack(node, Refusal.NO_THREAD);
+            RefusalReason reason = takeBack(node, RefusalReason.NO_THREAD);
             queue.unclaimed(Integer.MAX_VALUE); // Unlinks refused nodes, which no worker may come to poll.
-            return refusal;
+            return reason;
         }
         return null;
     }
@@ -150,7 +150,7 @@ public final class Engine {
         return threads > 0 && (queues < 0 || load(seen) - threads <= queues);
     }
 
-    private @Nullable Refusal takeBack(Node node, Refusal reason) {
+    private @Nullable RefusalReason takeBack(Node node, RefusalReason reason) {
         return withdraw(node) == null ? null : reason;
     }
 

@@ -1,19 +1,19 @@
 package dev.elasticpool.internal.gate;
 
-import dev.elasticpool.internal.engine.Refused;
+import dev.elasticpool.internal.engine.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /** A task of the transport's, which may turn out to bring a call. It runs at once, with no slot. */
 final class Arrival implements Runnable {
     /** As the transport submitted it. */
-    final Runnable transports;
+    final Runnable original;
 
     /** The same, in whatever Java agents have wrapped around it. */
     final Runnable task;
 
     /** Set if the pool is full, and runs the task only so that its call can be told. */
     @Nullable
-    Refused refused;
+    Refusal refusal;
 
     /** Whether the gate counts it among those that have yet to be decoded. */
     boolean undecoded = true;
@@ -23,8 +23,8 @@ final class Arrival implements Runnable {
 
     long beganAt;
 
-    Arrival(Runnable transports, Runnable task) {
-        this.transports = transports;
+    Arrival(Runnable original, Runnable task) {
+        this.original = original;
         this.task = task;
     }
 

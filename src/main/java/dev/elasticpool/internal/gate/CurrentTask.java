@@ -23,7 +23,7 @@ public final class CurrentTask {
 
     public final Thread thread = Thread.currentThread();
 
-    public final Handler handler = new Handler(thread);
+    public final InterruptGuard interrupts = new InterruptGuard(thread);
 
     final boolean virtual;
 

@@ -24,8 +24,7 @@ final class DecodingOrder {
 
     void add(Arrival arrival, Transport.Origin origin, long now) {
         latest = now - latest > 0 ? now : latest + 1; // No two may tie.
-        Long before =
-                origin == Transport.Origin.MUST_DECODE ? firstSeenAt.putIfAbsent(arrival.transports, latest) : null;
+        Long before = origin == Transport.Origin.MUST_DECODE ? firstSeenAt.putIfAbsent(arrival.original, latest) : null;
         arrival.beganAt = before == null ? latest : before;
         undecoded.add(arrival);
         arrival.ordered = true;

@@ -11,7 +11,7 @@ import dev.elasticpool.internal.engine.PoolLoad;
 import dev.elasticpool.internal.engine.PoolSpec;
 import dev.elasticpool.internal.engine.Protection;
 import dev.elasticpool.internal.engine.Refusal;
-import dev.elasticpool.internal.engine.Refused;
+import dev.elasticpool.internal.engine.RefusalReason;
 import dev.elasticpool.internal.engine.TaskWalk;
 import dev.elasticpool.internal.stats.Outcome;
 import dev.elasticpool.internal.stats.Tally;
@@ -118,9 +118,9 @@ public final class Gate {
      */
     public Call.State admit(Ticket call, CurrentTask task) {
         Arrival arrival = task.arrival;
-        call.stream = arrival != null && call.opensStream() ? arrival.transports : null;
-        Refused refused = arrival == null ? null : arrival.refused;
-        Call.State state = ask(call, task, refused != null);
+        call.stream = arrival != null && call.opensStream() ? arrival.original : null;
+        Refusal refusal = arrival == null ? null : arrival.refusal;
+        Call.State state = ask(call, task, refusal != null);
         boolean blocks = state == Call.State.NEW && !call.prepareToWait();
         try {
             if (blocks) {
@@ -140,7 +140,7 @@ public final class Gate {
             }
         }
         if (state == Call.State.REFUSED) {
-            call.refuseFor(refused == null ? refusalOf(call) : refused);
+            call.refuseFor(refusal == null ? refusalOf(call) : refusal);
         }
         take(call, state, task);
         return state;
@@ -448,9 +448,10 @@ public final class Gate {
         return scheduler.running() + scheduler.placesTaken();
     }
 
-    Refused refusalOf(Call call) {
-        Refusal reason = call.foundQueueTooSlow() ? Refusal.TOO_SLOW : fair ? Refusal.NO_SHARE : Refusal.FULL;
-        return new Refused(reason, load(engine.counts()));
+    Refusal refusalOf(Call call) {
+        RefusalReason reason =
+                call.foundQueueTooSlow() ? RefusalReason.TOO_SLOW : fair ? RefusalReason.NO_SHARE : RefusalReason.FULL;
+        return new Refusal(reason, load(engine.counts()));
     }
 
     /** The engine's counts as users are to see them: the spare threads and their quick tasks stay within the bounds. */

@@ -6,7 +6,7 @@ import dev.elasticpool.internal.engine.Engine;
 import dev.elasticpool.internal.engine.Platform;
 import dev.elasticpool.internal.engine.PoolSpec;
 import dev.elasticpool.internal.engine.Refusal;
-import dev.elasticpool.internal.engine.Refused;
+import dev.elasticpool.internal.engine.RefusalReason;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ public final class Intake {
     // The application's tasks
 
     /** Accepts a task that is not the transport's and returns null, or returns why not. */
-    public @Nullable Refusal submit(Runnable task) {
+    public @Nullable RefusalReason submit(Runnable task) {
         return admit(gate.tasks.forPlain(task, platform.nanoTime()));
     }
 
@@ -43,53 +43,56 @@ public final class Intake {
         place(ticket);
     }
 
-    private @Nullable Refusal admit(TaskTicket ticket) {
-        Refusal refusal = Refusal.SHUT_DOWN;
+    private @Nullable RefusalReason admit(TaskTicket ticket) {
+        RefusalReason reason = RefusalReason.SHUT_DOWN;
         if (engine.holdUnlessShutDown()) {
             try {
-                refusal = place(ticket);
+                reason = place(ticket);
             } finally {
                 engine.letGo();
             }
         }
         // If a stop has taken the task meanwhile, it has been handed back, and so was accepted.
-        return refusal != null && gate.tasks.take(ticket) ? refusal : null;
+        return reason != null && gate.tasks.take(ticket) ? reason : null;
     }
 
-    private @Nullable Refusal place(TaskTicket ticket) {
+    private @Nullable RefusalReason place(TaskTicket ticket) {
         Call.State state = gate.offer(ticket, null, false);
         if (state == Call.State.RUNNING) {
             gate.handOver.start(ticket);
         }
-        return state == Call.State.REFUSED ? Refusal.FULL : state == Call.State.WITHDRAWN ? Refusal.SHUT_DOWN : null;
+        return state == Call.State.REFUSED
+                ? RefusalReason.FULL
+                : state == Call.State.WITHDRAWN ? RefusalReason.SHUT_DOWN : null;
     }
 
     // The transport's tasks
 
     /** Accepts a task of the transport's and returns null, or returns why not. Agents have {@code wrapped} it. */
-    public @Nullable Refusal submit(Runnable transports, Runnable wrapped, Transport.Origin origin, boolean heapShort) {
-        TaskTicket messages = gate.tasks.forStream(transports, wrapped, platform);
+    public @Nullable RefusalReason submit(
+            Runnable original, Runnable wrapped, Transport.Origin origin, boolean heapShort) {
+        TaskTicket messages = gate.tasks.forStream(original, wrapped, platform);
         if (messages != null) {
             return admit(messages);
         }
         if (heapShort) {
-            return Refusal.HEAP_SHORT;
+            return RefusalReason.HEAP_SHORT;
         }
         if (origin == Transport.Origin.ANSWERS_REFUSALS && refusesAnyCall()) {
-            return Counts.isShutDown(engine.counts()) ? Refusal.SHUT_DOWN : Refusal.FULL;
+            return Counts.isShutDown(engine.counts()) ? RefusalReason.SHUT_DOWN : RefusalReason.FULL;
         }
-        Arrival arrival = new Arrival(transports, wrapped);
+        Arrival arrival = new Arrival(original, wrapped);
         undecoded.incrementAndGet();
-        Refusal refusal = Refusal.NO_THREAD;
+        RefusalReason reason = RefusalReason.NO_THREAD;
         try {
             PoolSpec spec = engine.spec();
             if (spec.threads == 1 && spec.queues != 0) {
                 gate.keepOrder(arrival, origin);
             }
-            refusal = engine.submit(arrival);
-            return refusal;
+            reason = engine.submit(arrival);
+            return reason;
         } finally {
-            if (refusal != null) {
+            if (reason != null) {
                 ended(arrival);
             }
         }
@@ -110,9 +113,9 @@ public final class Intake {
     }
 
     /** Has a task that the pool could not take decoded even so, for its caller to be told. False if it cannot be. */
-    public boolean refuseOnceDecoded(Runnable transports, Runnable wrapped, Refused refused) {
-        Arrival arrival = new Arrival(transports, wrapped);
-        arrival.refused = refused;
+    public boolean refuseOnceDecoded(Runnable original, Runnable wrapped, Refusal refusal) {
+        Arrival arrival = new Arrival(original, wrapped);
+        arrival.refusal = refusal;
         arrival.undecoded = false;
         if (!engine.holdUnlessShutDown()) {
             return false;

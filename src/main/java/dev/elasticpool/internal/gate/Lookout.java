@@ -86,7 +86,7 @@ public final class Lookout {
             try {
                 Look look = look(now);
                 synchronized (lock) {
-                    scheduler.size(look, now);
+                    scheduler.moveLimits(look, now);
                     active = scheduler.needsLooks();
                 }
                 if (look.crowded != Look.NOWHERE && now - namedAt >= NAMING_NANOS && knownName(look.crowded) == null) {

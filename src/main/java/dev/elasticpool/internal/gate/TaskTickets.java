@@ -52,15 +52,15 @@ final class TaskTickets {
         return add(new TaskTicket(task, plainTasks, "", Priority.NORMAL, arrivedAt));
     }
 
-    void streamOpens(Runnable transports, Ticket opener) {
-        streams.put(transports, new Stream(opener));
+    void streamOpens(Runnable original, Ticket opener) {
+        streams.put(original, new Stream(opener));
         hasHadStreams = true;
     }
 
     /** Null unless the transport's task is that of an open stream. */
     @Nullable
-    TaskTicket forStream(Runnable transports, Runnable wrapped, Platform clock) {
-        Stream stream = hasHadStreams ? streams.get(transports) : null;
+    TaskTicket forStream(Runnable original, Runnable wrapped, Platform clock) {
+        Stream stream = hasHadStreams ? streams.get(original) : null;
         if (stream == null) {
             return null;
         }

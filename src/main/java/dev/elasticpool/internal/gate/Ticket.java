@@ -3,7 +3,7 @@ package dev.elasticpool.internal.gate;
 import dev.elasticpool.internal.admission.Call;
 import dev.elasticpool.internal.admission.MethodShare;
 import dev.elasticpool.internal.admission.Priority;
-import dev.elasticpool.internal.engine.Refused;
+import dev.elasticpool.internal.engine.Refusal;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ public abstract class Ticket extends Call implements Runnable {
     @Nullable
     Runnable stream;
 
-    private @Nullable Refused refusal;
+    private @Nullable Refusal refusal;
 
     protected Ticket(MethodShare method, String callerName, Priority priority, long arrivedAt) {
         super(method, callerName, priority, arrivedAt);
@@ -26,12 +26,12 @@ public abstract class Ticket extends Call implements Runnable {
     }
 
     /** The pool's figures when it refused this call. */
-    public final Refused refusal() {
+    public final Refusal refusal() {
         return Objects.requireNonNull(refusal);
     }
 
-    final void refuseFor(Refused refused) {
-        refusal = refused;
+    final void refuseFor(Refusal refusal) {
+        this.refusal = refusal;
     }
 
     /**

@@ -90,10 +90,10 @@ final class InferredLimit {
                 + (delayed == null ? "" : "; those of " + delayed + " are delayed too");
     }
 
-    /** {@code inVain} says that the lowest limit has not brought calls down to their aim. */
-    private void judgeCuts(Trend trend, boolean inVain) {
-        boolean cost = inVain || (rate < SAME * uncutRate && trend.inFlight < SAME * uncutInFlight);
-        if (cost) {
+    /** {@code tooSlowAtFloor} says that calls take longer than the aim even at the lowest limit. */
+    private void judgeCuts(Trend trend, boolean tooSlowAtFloor) {
+        boolean cutsCost = tooSlowAtFloor || (rate < SAME * uncutRate && trend.inFlight < SAME * uncutInFlight);
+        if (cutsCost) {
             // Calls that take as long as before leave no doubt, so the rate need not be smoothed.
             if (trend.runNanos * uncutRate > SAME * uncutInFlight) {
                 rate = trend.inFlight / trend.runNanos;
@@ -102,7 +102,7 @@ final class InferredLimit {
         } else if (trend.runNanos > SAME * leastAimNanos) {
             leastAimNanos *= EASING;
         }
-        if (cost || rate >= uncutRate || trend.inFlight >= uncutInFlight) {
+        if (cutsCost || rate >= uncutRate || trend.inFlight >= uncutInFlight) {
             uncutRate = rate;
             uncutInFlight = trend.inFlight;
         }

@@ -1,7 +1,7 @@
 package dev.elasticpool.internal.pool;
 
 import dev.elasticpool.internal.engine.Refusal;
-import dev.elasticpool.internal.engine.Refused;
+import dev.elasticpool.internal.engine.RefusalReason;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -32,18 +32,20 @@ final class DiscardGuard {
     }
 
     /** Whether this refusal follows a discard, and another would not help. */
-    boolean isFutile(Refused refused) {
+    boolean isFutile(Refusal refusal) {
         Call call = current.get();
-        if (call == null || !call.polled || refused.reason == Refusal.SHUT_DOWN) {
+        if (call == null || !call.polled || refusal.reason == RefusalReason.SHUT_DOWN) {
             return false;
         }
-        return refused.reason != Refusal.FULL || refused.load.waiting == 0 || call.discardsBefore + 1 >= MOST_DISCARDS;
+        return refusal.reason != RefusalReason.FULL
+                || refusal.load.waiting == 0
+                || call.discardsBefore + 1 >= MOST_DISCARDS;
     }
 
     /** Drops the new task. Only the JDK's policy is known to accept a silent loss. */
-    static void giveUp(RejectedExecutionHandler handler, String pool, Refused refused) {
+    static void giveUp(RejectedExecutionHandler handler, String pool, Refusal refusal) {
         if (!(handler instanceof ThreadPoolExecutor.DiscardOldestPolicy)) {
-            throw new RejectedExecutionException("Pool " + pool + " refused a task: " + refused.reason.explanation());
+            throw new RejectedExecutionException("Pool " + pool + " refused a task: " + refusal.reason.explanation());
         }
     }
 

@@ -9,7 +9,8 @@ import dev.elasticpool.internal.engine.PoolKind;
 import dev.elasticpool.internal.engine.PoolLoad;
 import dev.elasticpool.internal.engine.PoolSpec;
 import dev.elasticpool.internal.engine.Refusal;
-import dev.elasticpool.internal.engine.Refused;
+import dev.elasticpool.internal.engine.RefusalHandler;
+import dev.elasticpool.internal.engine.RefusalReason;
 import dev.elasticpool.internal.engine.WorkerThreads;
 import dev.elasticpool.internal.gate.CurrentTask;
 import dev.elasticpool.internal.gate.Gate;
@@ -56,7 +57,7 @@ public final class Pool {
     private final CompletableFuture<@Nullable Void> termination = new CompletableFuture<>();
     private final CountDownLatch terminated = new CountDownLatch(1);
     private volatile RejectedExecutionHandler handler;
-    private volatile Consumer<Refused> refusalListener = refused -> {};
+    private volatile Consumer<Refusal> refusalListener = refusal -> {};
     private volatile Consumer<Consumer<PoolSpec>> setterRoute = this::change;
 
     /** Held strongly: on JDK 8 an unreachable executor is finalised, which shuts it down. */
@@ -122,22 +123,22 @@ public final class Pool {
     }
 
     /** Executes a task if it is the transport's. This comes before any agent has wrapped it, which would hide that. */
-    public boolean executeIfTransports(Runnable task) {
+    public boolean executeIfFromTransport(Runnable task) {
         Gate gate = gate();
         Transport.Origin origin = gate == null ? Transport.Origin.APPLICATION : gate.intake.transport.originOf(task);
         if (gate == null || origin == Transport.Origin.APPLICATION) {
             return false;
         }
         Runnable wrapped = AgentDoor.wrap(task);
-        Refusal refusal = gate.intake.submit(task, wrapped, origin, isHeapShort());
+        RefusalReason reason = gate.intake.submit(task, wrapped, origin, isHeapShort());
         keeper.taskAdmitted();
-        if (refusal != null) {
-            Refused refused = new Refused(refusal, load());
-            boolean full = refusal == Refusal.FULL || refusal == Refusal.HEAP_SHORT;
+        if (reason != null) {
+            Refusal refusal = new Refusal(reason, load());
+            boolean full = reason == RefusalReason.FULL || reason == RefusalReason.HEAP_SHORT;
             if (!full
                     || origin != Transport.Origin.MUST_DECODE
-                    || !gate.intake.refuseOnceDecoded(task, wrapped, refused)) {
-                reject(wrapped, refused);
+                    || !gate.intake.refuseOnceDecoded(task, wrapped, refusal)) {
+                reject(wrapped, refusal);
             }
         }
         return true;
@@ -145,26 +146,26 @@ public final class Pool {
 
     /** Accepts a task that is not the transport's, or gives it to the rejection handler. */
     public void execute(Runnable task) {
-        Refused refused = admit(task);
-        if (refused != null) {
-            reject(task, refused);
+        Refusal refusal = admit(task);
+        if (refusal != null) {
+            reject(task, refusal);
         }
     }
 
-    private void reject(Runnable task, Refused refused) {
+    private void reject(Runnable task, Refusal refusal) {
         RejectedExecutionHandler current = handler;
-        if (discards.isFutile(refused)) {
-            DiscardGuard.giveUp(current, name, refused);
+        if (discards.isFutile(refusal)) {
+            DiscardGuard.giveUp(current, name, refusal);
             return;
         }
-        if (refused.reason != Refusal.SHUT_DOWN) {
+        if (refusal.reason != RefusalReason.SHUT_DOWN) {
             reporter.logIfStranded();
             runner.tally.count(Outcome.REFUSED, now());
             refusedTasks.count(Outcome.REFUSED, now());
-            refusalListener.accept(refused);
+            refusalListener.accept(refusal);
         }
-        if (current instanceof Refusal.Handler) {
-            ((Refusal.Handler) current).refuse(executor(), refused);
+        if (current instanceof RefusalHandler) {
+            ((RefusalHandler) current).refuse(executor(), refusal);
         } else {
             discards.call(current, task, executor());
         }
@@ -172,21 +173,21 @@ public final class Pool {
 
     /** Accepts a task that is not the transport's and returns null, or returns why not. */
     @Nullable
-    Refused admit(Runnable task) {
+    Refusal admit(Runnable task) {
         if (isHeapShort()) {
-            return new Refused(Refusal.HEAP_SHORT, load());
+            return new Refusal(RefusalReason.HEAP_SHORT, load());
         }
         while (true) {
             Gate gate = gate();
-            Refusal refusal = gate == null ? engine.submit(task) : gate.intake.submit(task);
+            RefusalReason reason = gate == null ? engine.submit(task) : gate.intake.submit(task);
             keeper.taskAdmitted();
-            if (refusal == null) {
+            if (reason == null) {
                 return null;
             }
             // The figures of a refusal must bear it out, so room that has appeared since is used.
             long counts = engine.counts();
-            if (refusal != Refusal.FULL || gate != null || Counts.load(counts) >= spec().capacity()) {
-                return new Refused(refusal, load(counts, gate));
+            if (reason != RefusalReason.FULL || gate != null || Counts.load(counts) >= spec().capacity()) {
+                return new Refusal(reason, load(counts, gate));
             }
         }
     }
@@ -277,7 +278,7 @@ public final class Pool {
     }
 
     /** Tells a quick listener of each refusal for overload, whatever the rejection handler is. */
-    public void onRefusal(Consumer<Refused> listener) {
+    public void onRefusal(Consumer<Refusal> listener) {
         refusalListener = listener;
     }
 

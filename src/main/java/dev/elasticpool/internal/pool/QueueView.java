@@ -3,7 +3,7 @@ package dev.elasticpool.internal.pool;
 import dev.elasticpool.internal.engine.Counts;
 import dev.elasticpool.internal.engine.Engine;
 import dev.elasticpool.internal.engine.PoolSpec;
-import dev.elasticpool.internal.engine.Refusal;
+import dev.elasticpool.internal.engine.RefusalReason;
 import dev.elasticpool.internal.engine.TaskWalk;
 import dev.elasticpool.internal.gate.Gate;
 import java.util.AbstractQueue;
@@ -70,7 +70,7 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
     @Override
     public void put(Runnable task) throws InterruptedException {
         if (!offer(task, Long.MAX_VALUE, TimeUnit.NANOSECONDS)) {
-            throw new RejectedExecutionException("Task refused: " + Refusal.SHUT_DOWN.explanation());
+            throw new RejectedExecutionException("Task refused: " + RefusalReason.SHUT_DOWN.explanation());
         }
     }
 

@@ -140,7 +140,9 @@ class EngineLincheckTest {
             Task second = world.blocking();
             world.race(first::submit, second::submit);
             Task loser = first.started ? second : first;
-            check(first.started != second.started && loser.refusal == Refusal.FULL, "not exactly one was refused");
+            check(
+                    first.started != second.started && loser.refusal == RefusalReason.FULL,
+                    "not exactly one was refused");
         });
     }
 
@@ -170,7 +172,7 @@ class EngineLincheckTest {
             world.idleWorkers(1);
             Task task = world.quick();
             world.race(task::submit, world.engine::shutdown);
-            check(task.started || task.refusal == Refusal.SHUT_DOWN, "the task was neither run nor refused");
+            check(task.started || task.refusal == RefusalReason.SHUT_DOWN, "the task was neither run nor refused");
         });
     }
 

@@ -64,7 +64,7 @@ final class ExhaustionProgram {
         assertThat(offer(0)).isNull();
         await().atMost(PATIENCE).until(() -> Rig.engine(pool).roster().workers().size() == 1);
         threadsRefused = true;
-        assertThat(fill(0)).endsWith(Refusal.NO_THREAD.explanation());
+        assertThat(fill(0)).endsWith(RefusalReason.NO_THREAD.explanation());
         assertThat(accepted).as("one running, and a full queue").isBetween(4L, 5L);
         await().atMost(PATIENCE).until(() -> !logged.isEmpty());
         assertThat(logged).allMatch(OutOfMemoryError.class::isInstance);
@@ -72,7 +72,7 @@ final class ExhaustionProgram {
         threadsRefused = false;
         // No task ends and none is submitted: the pool must retry by itself.
         await().atMost(PATIENCE).until(() -> ran.get() == accepted);
-        assertThat(fill(0)).endsWith(Refusal.FULL.explanation());
+        assertThat(fill(0)).endsWith(RefusalReason.FULL.explanation());
         assertThat(accepted).isEqualTo(8 + 3);
         finish();
     }
@@ -90,7 +90,7 @@ final class ExhaustionProgram {
                         }
                         return accepted - before > 1000;
                     });
-            assertThat(fill(1024)).isEqualTo("Pool starved refused a task: " + Refusal.HEAP_SHORT.explanation());
+            assertThat(fill(1024)).isEqualTo("Pool starved refused a task: " + RefusalReason.HEAP_SHORT.explanation());
             for (int i = 0; i < 50_000; i++) {
                 offer(1024); // More than the whole heap, if the guard let it in.
             }
@@ -119,7 +119,7 @@ final class ExhaustionProgram {
             }
             assertThat(offer(garbage.length)).as("refusal of task %d", task).isNull();
         }
-        assertThat(fill(16 * 1024)).endsWith(Refusal.HEAP_SHORT.explanation());
+        assertThat(fill(16 * 1024)).endsWith(RefusalReason.HEAP_SHORT.explanation());
         for (int i = 0; i < 10_000; i++) {
             offer(16 * 1024); // More than the whole heap, if the guard let it in.
         }
@@ -150,7 +150,7 @@ final class ExhaustionProgram {
     private void runOutOfBoth() throws InterruptedException {
         assertThat(offer(0)).isNull();
         threadsRefused = true;
-        assertThat(fill(16 * 1024)).endsWith(Refusal.HEAP_SHORT.explanation());
+        assertThat(fill(16 * 1024)).endsWith(RefusalReason.HEAP_SHORT.explanation());
         finish();
     }
 

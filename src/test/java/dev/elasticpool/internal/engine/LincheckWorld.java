@@ -127,7 +127,7 @@ public final class LincheckWorld implements Platform, EngineHost {
     final class Task implements Runnable {
         private final Runnable body;
         private final AtomicInteger pending = new AtomicInteger();
-        volatile Refusal refusal;
+        volatile RefusalReason refusal;
         volatile boolean started;
 
         private Task(Runnable body) {
@@ -136,7 +136,7 @@ public final class LincheckWorld implements Platform, EngineHost {
 
         void submit() {
             pending.incrementAndGet();
-            Refusal answer = engine.submit(this);
+            RefusalReason answer = engine.submit(this);
             if (answer != null) {
                 refusal = answer;
                 account();

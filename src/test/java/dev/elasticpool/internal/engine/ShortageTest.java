@@ -43,9 +43,9 @@ class ShortageTest {
             }
             return null;
         });
-        assertRefused(pool, Refusal.NO_THREAD);
+        assertRefused(pool, RefusalReason.NO_THREAD);
         pool.setThreadFactory(worker -> null);
-        assertRefused(pool, Refusal.NO_THREAD);
+        assertRefused(pool, RefusalReason.NO_THREAD);
         eventually(() -> {
             System.gc();
             assertThat(nodes).singleElement().matches(node -> node.get() == null);
@@ -63,7 +63,7 @@ class ShortageTest {
         rig.submitInBackground(pool, NOTHING);
         starting.awaitArrivals(1);
         pool.setThreadFactory(worker -> null);
-        assertRefused(pool, Refusal.NO_THREAD);
+        assertRefused(pool, RefusalReason.NO_THREAD);
     }
 
     @Test

@@ -9,7 +9,7 @@ import dev.elasticpool.internal.admission.MethodShare;
 import dev.elasticpool.internal.admission.Priority;
 import dev.elasticpool.internal.engine.PoolKind;
 import dev.elasticpool.internal.engine.Refusal;
-import dev.elasticpool.internal.engine.Refused;
+import dev.elasticpool.internal.engine.RefusalReason;
 import dev.elasticpool.internal.pool.Pool;
 import dev.elasticpool.internal.pool.Rig;
 import dev.elasticpool.internal.pool.Stage;
@@ -64,9 +64,9 @@ class GateUpkeepTest {
             newest = send(call("heavy", NOTHING));
         }
 
-        assertThat(send(call("heavy", NOTHING)).reason).isEqualTo(Refusal.NO_SHARE);
+        assertThat(send(call("heavy", NOTHING)).reason).isEqualTo(RefusalReason.NO_SHARE);
         assertThat(send(call("quiet", NOTHING)).outcome).isNull();
-        assertThat(newest.reason).isEqualTo(Refusal.NO_SHARE);
+        assertThat(newest.reason).isEqualTo(RefusalReason.NO_SHARE);
     }
 
     @Test
@@ -74,17 +74,17 @@ class GateUpkeepTest {
         Probe call = call("app", NOTHING);
         Runnable request = call.new Request();
 
-        gate.intake.refuseOnceDecoded(request, request, new Refused(Refusal.HEAP_SHORT, pool.load()));
+        gate.intake.refuseOnceDecoded(request, request, new Refusal(RefusalReason.HEAP_SHORT, pool.load()));
         stage.settle();
 
-        assertThat(call.reason).isEqualTo(Refusal.HEAP_SHORT);
+        assertThat(call.reason).isEqualTo(RefusalReason.HEAP_SHORT);
     }
 
     @Test
     void aRefusedTaskThatTheAnswerersCannotTakeDoesNotKeepThePoolAlive() {
         gate.handOver.answerers.engine.shutdown();
 
-        assertThat(gate.intake.refuseOnceDecoded(NOTHING, NOTHING, new Refused(Refusal.FULL, pool.load())))
+        assertThat(gate.intake.refuseOnceDecoded(NOTHING, NOTHING, new Refusal(RefusalReason.FULL, pool.load())))
                 .isFalse();
         executor.shutdown();
         stage.settle();

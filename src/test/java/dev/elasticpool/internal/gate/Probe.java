@@ -2,7 +2,7 @@ package dev.elasticpool.internal.gate;
 
 import dev.elasticpool.internal.admission.MethodShare;
 import dev.elasticpool.internal.admission.Priority;
-import dev.elasticpool.internal.engine.Refusal;
+import dev.elasticpool.internal.engine.RefusalReason;
 import dev.elasticpool.internal.pool.Pool;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -38,7 +38,7 @@ class Probe extends Ticket {
 
     final AtomicInteger outcomes = new AtomicInteger();
     volatile End outcome;
-    volatile Refusal reason;
+    volatile RefusalReason reason;
     volatile boolean cancelled;
 
     /** Whether its handler returns a future, which another thread completes. */
@@ -63,7 +63,7 @@ class Probe extends Ticket {
 
     Probe send() {
         try {
-            pool.executeIfTransports(new Request());
+            pool.executeIfFromTransport(new Request());
         } catch (RejectedExecutionException refused) {
             end(End.REFUSED);
         }

@@ -152,7 +152,7 @@ public final class SimulatedGate {
             }
         }
         computing.forEach((processors, calls) -> Call.showComputing(calls, processors.cores, look, time.now()));
-        scheduler.size(look, time.now());
+        scheduler.moveLimits(look, time.now());
         scheduler.tick(time.now());
         act();
     }

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.internal.engine.PoolKind;
-import dev.elasticpool.internal.engine.Refusal;
+import dev.elasticpool.internal.engine.RefusalReason;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import dev.elasticpool.internal.pool.Stage.Point;
 import java.time.Duration;
@@ -88,7 +88,7 @@ class AdmissionRaceTest {
         Gate admitted = rig.trapCaller(Point.CLOCK);
         Future<Boolean> accepted = rig.submitInBackground(pool, task);
         admitted.awaitArrivals(1);
-        assertRefused(pool, Refusal.FULL);
+        assertRefused(pool, RefusalReason.FULL);
         admitted.open();
         assertThat(Rig.resultOf(accepted)).isTrue();
         rig.open(running);
@@ -202,7 +202,7 @@ class AdmissionRaceTest {
             pool.execute(task);
             stage.settle();
         }
-        assertRefused(pool, Refusal.NO_THREAD);
+        assertRefused(pool, RefusalReason.NO_THREAD);
         rig.open(running);
         assertThat(runs).hasValue(2);
         assertThat(pool.getSubmittedTaskCount()).isZero();

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.internal.engine.PoolKind;
-import dev.elasticpool.internal.engine.Refusal;
+import dev.elasticpool.internal.engine.RefusalReason;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import dev.elasticpool.internal.pool.Stage.Point;
 import java.time.Duration;
@@ -105,7 +105,7 @@ class GrowthRuleTest {
         ElasticExecutor pool = backlogPool(core, 6, 1, 100);
         Gate gate = stage.gate();
         submitMany(pool, 26, gate);
-        assertRefused(pool, Refusal.FULL);
+        assertRefused(pool, RefusalReason.FULL);
         stage.settle();
         assertThat(gate.arrivals()).isEqualTo(limit);
         assertThat(pool.getStatistics().limit()).isEqualTo(limit);

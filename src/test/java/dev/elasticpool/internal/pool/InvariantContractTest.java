@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.elasticpool.executor.Builders;
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.internal.engine.PoolKind;
-import dev.elasticpool.internal.engine.Refusal;
+import dev.elasticpool.internal.engine.RefusalReason;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import dev.elasticpool.internal.pool.Stage.Point;
 import java.lang.ref.WeakReference;
@@ -55,7 +55,7 @@ class InvariantContractTest {
         for (int round = 1; round <= 2; round++) {
             Gate gate = stage.gate();
             submitMany(pool, threads + queues, gate);
-            assertRefused(pool, Refusal.FULL);
+            assertRefused(pool, RefusalReason.FULL);
             stage.settle();
             assertThat(gate.arrivals()).isEqualTo(threads);
             assertThat(pool.getSubmittedTaskCount()).isEqualTo(threads + queues);
@@ -72,10 +72,10 @@ class InvariantContractTest {
         ElasticExecutor pool = rig.staged(kind, 2, 1);
         Gate first = rig.occupy(pool, 1);
         submitMany(pool, 2, stage.gate());
-        assertRefused(pool, Refusal.FULL);
+        assertRefused(pool, RefusalReason.FULL);
         rig.open(first);
         pool.execute(NOTHING);
-        assertRefused(pool, Refusal.FULL);
+        assertRefused(pool, RefusalReason.FULL);
     }
 
     @Test

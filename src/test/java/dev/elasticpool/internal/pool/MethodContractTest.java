@@ -15,7 +15,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.internal.engine.PoolKind;
 import dev.elasticpool.internal.engine.PoolSpec;
-import dev.elasticpool.internal.engine.Refusal;
+import dev.elasticpool.internal.engine.RefusalReason;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -98,7 +98,7 @@ class MethodContractTest {
         assertThat(pool.toString()).startsWith(rig.name + "[" + kind.label() + ", running, threads=2, running=2");
 
         pool.shutdown();
-        assertRefused(pool, Refusal.SHUT_DOWN);
+        assertRefused(pool, RefusalReason.SHUT_DOWN);
         assertThat(pool.awaitTermination(1, MILLISECONDS)).isFalse();
         assertThat(List.of(pool.isShutdown(), pool.isTerminating(), pool.isTerminated()))
                 .containsExactly(true, true, false);
@@ -253,7 +253,7 @@ class MethodContractTest {
             draft.threads = 1;
             draft.queues = 0;
         });
-        assertRefused(pool, Refusal.FULL);
+        assertRefused(pool, RefusalReason.FULL);
         rig.open(running);
         assertThat(running.interrupts()).isZero();
         assertThat(queued.arrivals()).isOne();

@@ -1,5 +1,6 @@
 package dev.elasticpool.internal.pool;
 
+import static dev.elasticpool.fixture.Calls.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -8,7 +9,8 @@ import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.executor.ElasticExecutorBuilder;
 import dev.elasticpool.internal.engine.PoolKind;
 import dev.elasticpool.internal.engine.Refusal;
-import dev.elasticpool.internal.engine.Refused;
+import dev.elasticpool.internal.engine.RefusalHandler;
+import dev.elasticpool.internal.engine.RefusalReason;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -171,7 +173,7 @@ final class PropertyRound {
                     .as("refusal at load %d", held)
                     .isNull();
         }
-        assertThat(submit(blocking()).refusal).isEqualTo(Refusal.FULL);
+        assertThat(submit(blocking()).refusal).isEqualTo(RefusalReason.FULL);
         checkNothingWaitsNeedlessly();
     }
 
@@ -226,9 +228,9 @@ final class PropertyRound {
         task.refusal = Refusals.LAST.get();
         if (task.refusal != null) {
             account(task);
-            refused.addAndGet(task.refusal == Refusal.SHUT_DOWN ? 0 : 1);
+            refused.addAndGet(task.refusal == RefusalReason.SHUT_DOWN ? 0 : 1);
         }
-        if (task.refusal == Refusal.SHUT_DOWN ? !pool.isShutdown() : wasShutDown) {
+        if (task.refusal == RefusalReason.SHUT_DOWN ? !pool.isShutdown() : wasShutDown) {
             violations.add("the answer " + task.refusal + " does not fit the pool's state");
         }
         return task;
@@ -262,7 +264,7 @@ final class PropertyRound {
     private final class Task implements Runnable {
         private final AtomicInteger outcomes = new AtomicInteger();
         private final Runnable body;
-        private Refusal refusal;
+        private RefusalReason refusal;
 
         Task(Runnable body) {
             this.body = body;
@@ -280,12 +282,12 @@ final class PropertyRound {
     }
 
     /** Hands the reason back to the submitting thread. */
-    private static final class Refusals implements Refusal.Handler {
-        private static final ThreadLocal<Refusal> LAST = new ThreadLocal<>();
+    private static final class Refusals implements RefusalHandler {
+        private static final ThreadLocal<RefusalReason> LAST = new ThreadLocal<>();
 
         @Override
-        public void refuse(ThreadPoolExecutor refuser, Refused refused) {
-            Refusal reason = refused.reason;
+        public void refuse(ThreadPoolExecutor refuser, Refusal refused) {
+            RefusalReason reason = refused.reason;
             LAST.set(reason);
         }
     }

@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.internal.engine.PoolKind;
 import dev.elasticpool.internal.engine.Refusal;
-import dev.elasticpool.internal.engine.Refused;
+import dev.elasticpool.internal.engine.RefusalHandler;
+import dev.elasticpool.internal.engine.RefusalReason;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import dev.elasticpool.internal.pool.Stage.Point;
 import java.time.Duration;
@@ -68,7 +69,7 @@ class RecoveryTest {
             stage.outOfThreads = false;
             stage.advance(RETRY);
         } else {
-            Rig.assertRefused(pool, Refusal.NO_THREAD);
+            Rig.assertRefused(pool, RefusalReason.NO_THREAD);
         }
         assertThat(rig.failures).hasSize(1);
     }
@@ -77,7 +78,7 @@ class RecoveryTest {
     void theFirstTaskAfterFailedStartsIsAccepted() {
         ElasticExecutor pool = rig.staged(PoolKind.EAGER, 2, 0);
         pool.setThreadFactory(worker -> null);
-        Rig.assertRefused(pool, Refusal.NO_THREAD);
+        Rig.assertRefused(pool, RefusalReason.NO_THREAD);
         stage.settle();
         pool.setThreadFactory(rig::newWorker);
         assertThat(rig.occupy(pool, 2).arrivals()).isEqualTo(2);
@@ -109,9 +110,9 @@ class RecoveryTest {
         ElasticExecutor pool = rig.staged(PoolKind.EAGER, 2, 1);
         Gate running = rig.occupy(pool, 2);
         pool.execute(NOTHING);
-        List<Refused> seen = new ArrayList<>();
+        List<Refusal> seen = new ArrayList<>();
         Pool.behind(pool).onRefusal(refused -> rig.open(running));
-        pool.setRejectedExecutionHandler((Refusal.Handler) (self, refused) -> seen.add(refused));
+        pool.setRejectedExecutionHandler((RefusalHandler) (self, refused) -> seen.add(refused));
         pool.execute(NOTHING);
         assertThat(pool.getSubmittedTaskCount()).isZero();
         assertThat(seen)

@@ -12,7 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.internal.engine.Platform;
 import dev.elasticpool.internal.engine.PoolKind;
-import dev.elasticpool.internal.engine.Refusal;
+import dev.elasticpool.internal.engine.RefusalReason;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -114,13 +114,13 @@ class ReportedFaultsTest {
     void theCountReturnsToZeroAfterEveryKindOfMishap(PoolKind kind) {
         ElasticExecutor pool = rig.staged(kind, 3, 2);
         pool.setThreadFactory(worker -> null);
-        assertRefused(pool, Refusal.NO_THREAD);
+        assertRefused(pool, RefusalReason.NO_THREAD);
         stage.settle();
         pool.setThreadFactory(rig::newWorker);
         Gate gate = rig.occupy(pool, 3);
         pool.execute(() -> Integer.parseInt("x"));
         pool.execute(NOTHING);
-        assertRefused(pool, Refusal.FULL);
+        assertRefused(pool, RefusalReason.FULL);
         assertThat(pool.remove(NOTHING)).isTrue();
         rig.open(gate);
         stage.advance(Rig.ALIVE);
@@ -129,7 +129,7 @@ class ReportedFaultsTest {
 
         rig.occupy(pool, 3);
         submitMany(pool, 2, NOTHING);
-        assertRefused(pool, Refusal.FULL);
+        assertRefused(pool, RefusalReason.FULL);
     }
 
     /** 13317. */
@@ -166,7 +166,7 @@ class ReportedFaultsTest {
                 pool.setCorePoolSize(sizes[0]);
             }
             Gate gate = rig.occupy(pool, sizes[1]);
-            assertRefused(pool, Refusal.FULL);
+            assertRefused(pool, RefusalReason.FULL);
             rig.open(gate);
             stage.advance(Rig.ALIVE);
             assertThat(pool.getCorePoolSize()).isEqualTo(sizes[0]);
@@ -193,7 +193,7 @@ class ReportedFaultsTest {
 
         for (int round = 1; round <= 2; round++) {
             Gate gate = rig.occupy(theirs, 4);
-            assertRefused(theirs, Refusal.FULL);
+            assertRefused(theirs, RefusalReason.FULL);
             gate.open();
             int completed = 4 * round;
             eventually(() -> assertThat(theirs.getCompletedTaskCount()).isEqualTo(completed));

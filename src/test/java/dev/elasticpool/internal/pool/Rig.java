@@ -10,7 +10,7 @@ import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.executor.ElasticExecutorBuilder;
 import dev.elasticpool.internal.engine.Engine;
 import dev.elasticpool.internal.engine.PoolKind;
-import dev.elasticpool.internal.engine.Refusal;
+import dev.elasticpool.internal.engine.RefusalReason;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import dev.elasticpool.internal.pool.Stage.Point;
 import java.time.Duration;
@@ -176,7 +176,7 @@ public final class Rig implements AutoCloseable {
         }
     }
 
-    public static void assertRefused(Executor pool, Refusal reason) {
+    public static void assertRefused(Executor pool, RefusalReason reason) {
         assertThatThrownBy(() -> pool.execute(NOTHING))
                 .isInstanceOf(RejectedExecutionException.class)
                 .hasMessageContaining(reason.explanation());

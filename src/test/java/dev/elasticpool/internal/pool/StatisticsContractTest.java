@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.executor.PoolStatistics;
 import dev.elasticpool.internal.engine.PoolKind;
-import dev.elasticpool.internal.engine.Refusal;
+import dev.elasticpool.internal.engine.RefusalReason;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
@@ -56,7 +56,7 @@ class StatisticsContractTest {
         rig.warm(pool, 1);
         Gate gate = rig.occupy(pool, 2);
         submitMany(pool, 3, NOTHING);
-        assertRefused(pool, Refusal.FULL);
+        assertRefused(pool, RefusalReason.FULL);
         PoolStatistics busy = pool.getStatistics();
         rig.open(gate);
         assertThat(busy).hasToString("threads=2, running=2, queued=3, limit=2, completed=1, refused=1, shed=0");

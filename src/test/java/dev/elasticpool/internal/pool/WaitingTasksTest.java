@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.elasticpool.executor.ElasticExecutor;
 import dev.elasticpool.internal.engine.PoolKind;
-import dev.elasticpool.internal.engine.Refusal;
+import dev.elasticpool.internal.engine.RefusalReason;
 import dev.elasticpool.internal.pool.Stage.Gate;
 import dev.elasticpool.internal.pool.Stage.Point;
 import java.lang.management.ManagementFactory;
@@ -114,7 +114,7 @@ class WaitingTasksTest {
         ElasticExecutor pool = discarding(1, 0);
         pool.setRejectedExecutionHandler((task, self) -> new DiscardOldestPolicy().rejectedExecution(task, self));
         rig.occupy(pool, 1);
-        Rig.assertRefused(pool, Refusal.FULL);
+        Rig.assertRefused(pool, RefusalReason.FULL);
     }
 
     private ElasticExecutor discarding(int threads, int queues) {

@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 /** An interrupt for one call never reaches the next call on its thread. */
-class HandlerRaceTest {
+class InterruptRaceTest {
     private static final MethodShare METHOD = new MethodShare("method", new Cap(), 0);
 
     private static Call call() {
@@ -26,7 +26,7 @@ class HandlerRaceTest {
 
     @Test
     void anInterrupterThatSawACallWhichHasSinceEndedDoesNothing() {
-        Handler handler = new Handler(Thread.currentThread());
+        InterruptGuard handler = new InterruptGuard(Thread.currentThread());
         handler.enter(call());
         Call seen = handler.interruptible();
         handler.leave();
@@ -40,7 +40,7 @@ class HandlerRaceTest {
     void aHandlerThatEndsWhileItsInterruptIsOnTheWayWaitsForItAndDropsIt() throws Exception {
         Semaphore deliver = new Semaphore(0);
         Semaphore finish = new Semaphore(0);
-        AtomicReference<Handler> handler = new AtomicReference<>();
+        AtomicReference<InterruptGuard> handler = new AtomicReference<>();
         CompletableFuture<Boolean> nextCallIsInterrupted = new CompletableFuture<>();
         CountDownLatch delivered = new CountDownLatch(1);
         Call late = call();
@@ -65,7 +65,7 @@ class HandlerRaceTest {
                 delivered.countDown();
             }
         };
-        handler.set(new Handler(worker));
+        handler.set(new InterruptGuard(worker));
         worker.start();
         eventually().until(finish::hasQueuedThreads);
         CompletableFuture<Boolean> interrupted = Calls.start(() -> handler.get().interrupt(late));
@@ -81,7 +81,7 @@ class HandlerRaceTest {
 
     @Test
     void underAStormOfInterruptsOnlyTheLateCallsSeeOne() {
-        Handler handler = new Handler(Thread.currentThread());
+        InterruptGuard handler = new InterruptGuard(Thread.currentThread());
         AtomicInteger hits = new AtomicInteger();
         AtomicBoolean calling = new AtomicBoolean(true);
         CompletableFuture<Object> storm = Calls.start(() -> {

@@ -4,21 +4,21 @@ import dev.elasticpool.internal.admission.Call;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
-/** Internal. The handler that one thread runs, as something to interrupt. No interrupt from here outlasts its call. */
-public final class Handler {
+/** Internal. Interrupts the handler that one thread runs, so that the interrupt never reaches the thread's next call. */
+public final class InterruptGuard {
     /*
      * Whoever takes the call out of the field decides. If the worker does, as it leaves, nobody interrupts. If the
      * interrupter does, it holds this object's lock until the interrupt is delivered, and the worker waits for that lock
      * before it clears its flag and goes on.
      */
 
-    private static final AtomicReferenceFieldUpdater<Handler, Call> CALL =
-            AtomicReferenceFieldUpdater.newUpdater(Handler.class, Call.class, "call");
+    private static final AtomicReferenceFieldUpdater<InterruptGuard, Call> CALL =
+            AtomicReferenceFieldUpdater.newUpdater(InterruptGuard.class, Call.class, "call");
 
     private final Thread thread;
     private volatile @Nullable Call call;
 
-    Handler(Thread thread) {
+    InterruptGuard(Thread thread) {
         this.thread = thread;
     }
 
