@@ -116,7 +116,7 @@ final class Advice {
                                 && settings.setting(Keys.THREADS, "").source == Source.DEFAULT));
         int threads = ours ? spec.threads : seen.limit;
         if (!ours || (!limitsMethods && !queueing().isEmpty() && spec.kind != PoolKind.ADAPTIVE_CORE)) {
-            wanted.put("threadpool", PoolKind.ADAPTIVE_CORE.label());
+            wanted.put(Keys.POOL_NAME, PoolKind.ADAPTIVE_CORE.label());
             threads = threads == PoolSpec.UNLIMITED ? PoolSpec.defaults(PoolKind.ADAPTIVE_CORE).threads : threads;
         }
         // Calls that only stood in a line needed no threads.

@@ -22,8 +22,7 @@ final class SeriesChoice {
 
     /** True once for each name that is chosen. */
     boolean choose(String name, CallFigures figures) {
-        boolean troubled =
-                figures.waiting + figures.turnedAwayPerSecond() > 0 || figures.oldestRunningNanos > SLOW_NANOS;
+        boolean troubled = figures.heldUp() > 0 || figures.oldestRunningNanos > SLOW_NANOS;
         return chosen.size() < (troubled ? most : most / 2) && chosen.add(name);
     }
 }

@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Internal. Every setting, in the order in which they are shown. Parsing, rules, the command and logs follow from it. */
 public final class Keys {
+    /** Dubbo's own key, which picks the pool. It has no row, as no pool can change it. */
+    public static final String POOL_NAME = "threadpool";
+
     /** Another name for {@link #CORE_THREADS}, which Dubbo's manual uses and its pools ignore. */
     public static final String CORES = "cores";
 

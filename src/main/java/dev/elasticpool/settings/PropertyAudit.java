@@ -25,10 +25,9 @@ public final class PropertyAudit {
             Pattern.CASE_INSENSITIVE);
 
     private static final String UNNAMED = "dubbo.protocol.";
-    private static final String POOL_NAME = "threadpool";
 
     /** Near misses that are properties of Dubbo's. */
-    private static final List<String> DUBBOS_OWN = Arrays.asList("actives", POOL_NAME);
+    private static final List<String> DUBBOS_OWN = Arrays.asList("actives", Keys.POOL_NAME);
 
     private PropertyAudit() {}
 
@@ -52,7 +51,7 @@ public final class PropertyAudit {
                 return;
             }
             if (isLostPoolName(parts, text, arrived, portsPrefix)) {
-                warnings.add(notInForce(parts, text, portsPrefix + POOL_NAME + "=" + text) + where(name, text));
+                warnings.add(notInForce(parts, text, portsPrefix + Keys.POOL_NAME + "=" + text) + where(name, text));
             }
             Key<?> key = Keys.named(parts.group(3));
             Key<?> meant = key == null ? nearest(parts.group(3)) : key;
@@ -105,9 +104,9 @@ public final class PropertyAudit {
     }
 
     private static boolean isLostPoolName(Matcher parts, String text, Map<String, String> arrived, String portsPrefix) {
-        return parts.group().equalsIgnoreCase(UNNAMED + POOL_NAME)
+        return parts.group().equalsIgnoreCase(UNNAMED + Keys.POOL_NAME)
                 && !portsPrefix.equals(UNNAMED)
-                && !arrived.containsKey(POOL_NAME)
+                && !arrived.containsKey(Keys.POOL_NAME)
                 && PoolKind.named(UserText.trim(text)) != null;
     }
 

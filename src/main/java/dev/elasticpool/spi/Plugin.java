@@ -8,6 +8,7 @@ import dev.elasticpool.dubbo.export.KnownPool;
 import dev.elasticpool.dubbo.export.PoolRegistry;
 import dev.elasticpool.internal.engine.PoolKind;
 import dev.elasticpool.internal.engine.PoolSpec;
+import dev.elasticpool.settings.Keys;
 import java.util.concurrent.Executor;
 import org.apache.dubbo.common.URL;
 
@@ -18,7 +19,7 @@ public final class Plugin {
     /** Builds a pool, or throws {@link IllegalArgumentException} for a bad setting. */
     public static Executor createPool(PoolKind kind, URL url) {
         if (!DubboRelease.IS_SUPPORTED) {
-            throw PoolSpec.invalid("threadpool", kind.label(), "one of Dubbo's own, as the plugin needs Dubbo 2.7.5");
+            throw PoolSpec.invalid(Keys.POOL_NAME, kind.label(), "one of Dubbo's own, as the plugin needs Dubbo 2.7.5");
         }
         return registry(url).create(kind, url);
     }

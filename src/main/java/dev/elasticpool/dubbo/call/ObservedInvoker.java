@@ -6,7 +6,6 @@ import dev.elasticpool.internal.gate.CurrentTask;
 import dev.elasticpool.internal.gate.Observer;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import org.apache.dubbo.rpc.AsyncRpcResult;
 import org.apache.dubbo.rpc.Invocation;
 import org.apache.dubbo.rpc.Invoker;
 import org.apache.dubbo.rpc.Result;
@@ -37,9 +36,7 @@ public final class ObservedInvoker<T> extends ForwardingInvoker<T> {
         CompletableFuture<?> pending = null;
         try {
             Result result = next.invoke(call);
-            CompletableFuture<?> response =
-                    result instanceof AsyncRpcResult ? ((AsyncRpcResult) result).getResponseFuture() : null;
-            pending = response == null || response.isDone() ? null : response;
+            pending = RemoteCall.pendingResponseOf(result);
             return result;
         } finally {
             Call ended = observer.leave(task, pending != null);

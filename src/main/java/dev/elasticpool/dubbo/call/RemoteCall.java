@@ -128,12 +128,11 @@ final class RemoteCall extends Ticket {
                     invocation); // It keeps the slot until its task ends, for the messages that have arrived.
         }
         Gate gate = task.gate();
-        CompletableFuture<AppResponse> pending = null;
+        CompletableFuture<?> pending = null;
         task.interrupts.enter(this);
         try {
             Result result = next.invoke(invocation);
-            CompletableFuture<AppResponse> response = responseOf(result);
-            pending = response.isDone() ? null : response;
+            pending = pendingResponseOf(result);
             return result;
         } finally {
             task.interrupts.leave();
@@ -142,6 +141,12 @@ final class RemoteCall extends Ticket {
                 pending.whenComplete((response, failure) -> gate.complete(this));
             }
         }
+    }
+
+    /** Null unless the handler has returned a future that is not complete. */
+    static @Nullable CompletableFuture<?> pendingResponseOf(Result result) {
+        CompletableFuture<?> response = result instanceof AsyncRpcResult ? responseOf(result) : null;
+        return response == null || response.isDone() ? null : response;
     }
 
     private static CompletableFuture<AppResponse> responseOf(Result result) {

@@ -17,19 +17,13 @@ public final class Attempts {
     /** By identity, which an error loses as a handler passes it on to another process. */
     private static final Map<Throwable, Attempts> OF_REFUSALS = Collections.synchronizedMap(new WeakHashMap<>());
 
-    /** For every call that has had an answer, which a filter can still turn into a retry. */
-    private static final Attempts ANSWERED = new Attempts(true);
-
     private volatile boolean mayHaveRun;
 
-    private Attempts(boolean mayHaveRun) {
-        this.mayHaveRun = mayHaveRun;
-    }
+    private Attempts() {}
 
+    /** A filter can still turn an answer into a retry. */
     static void answered(Invocation call) {
-        synchronized (call) {
-            call.put(ATTRIBUTE, ANSWERED);
-        }
+        of(call).mayHaveRun = true;
     }
 
     static void refused(Invocation call, Throwable refusal) {
@@ -50,7 +44,7 @@ public final class Attempts {
 
     private static Attempts of(Invocation call) {
         synchronized (call) { // The forking cluster makes its attempts at once.
-            return (Attempts) call.getAttributes().computeIfAbsent(ATTRIBUTE, key -> new Attempts(false));
+            return (Attempts) call.getAttributes().computeIfAbsent(ATTRIBUTE, key -> new Attempts());
         }
     }
 

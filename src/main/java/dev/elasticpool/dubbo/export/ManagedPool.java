@@ -207,8 +207,7 @@ public final class ManagedPool extends KnownPool {
         Layer nextRuled = rules.with(service.key, service.configured.forPort(), rule.forPort());
         Layer serviceRule = rule.forService();
         if (export.ruleNamesPool() && export.ownExecutor() == null && ServiceExport.kind(export.merged) != kind()) {
-            throw PoolSpec.invalid(
-                    ServiceExport.POOL_NAME, export.poolName(), kind().label() + " until the provider restarts");
+            throw PoolSpec.invalid(Keys.POOL_NAME, export.poolName(), kind().label() + " until the provider restarts");
         }
         Settings.resolve(kind(), configured, nextRuled);
         rules.accept(service.key, service.configured.forPort(), rule.forPort());

@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One export of a service on a port. Dubbo exports a service again each time its override rules change. */
 final class ServiceExport {
-    static final String POOL_NAME = "threadpool";
-
     final Class<?> type;
 
     /** The service's URL as configured. */
@@ -50,7 +48,7 @@ final class ServiceExport {
     }
 
     private static String poolName(URL url) {
-        return url.getParameter(POOL_NAME, "fixed");
+        return url.getParameter(Keys.POOL_NAME, "fixed");
     }
 
     /** The pool of ours that a URL asks for, if any. */
@@ -89,7 +87,7 @@ final class ServiceExport {
         } else if (kind(configured) != null) {
             Set<String> known = DubboModels.extensions(merged, ThreadPool.class).getSupportedExtensions();
             if (!known.contains(poolName())) {
-                throw PoolSpec.invalid(POOL_NAME, poolName(), "one of " + String.join(", ", known));
+                throw PoolSpec.invalid(Keys.POOL_NAME, poolName(), "one of " + String.join(", ", known));
             }
         }
     }
@@ -98,7 +96,7 @@ final class ServiceExport {
     URL withoutPoolRules() {
         URL url = merged;
         for (String name : merged.getParameters().keySet()) {
-            if (name.equals(POOL_NAME) || Keys.in(name) != null) {
+            if (name.equals(Keys.POOL_NAME) || Keys.in(name) != null) {
                 url = url.removeParameter(name).addParameter(name, configured.getParameter(name));
             }
         }

@@ -67,7 +67,7 @@ public class CallsSnapshot {
                         entry.getValue(),
                         limit,
                         bounds,
-                        place -> lookout == null ? "" : lookout.nameOf(place),
+                        place -> lookout == null ? "" : lookout.names.of(place),
                         now))
                 .sorted(Comparator.comparing((MethodFigures method) -> method.all, CallFigures.WORST_FIRST)
                         .thenComparing(method -> method.name))

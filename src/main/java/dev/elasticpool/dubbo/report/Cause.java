@@ -1,5 +1,6 @@
 package dev.elasticpool.dubbo.report;
 
+import dev.elasticpool.internal.Frames;
 import dev.elasticpool.internal.UserText;
 import java.lang.management.ThreadInfo;
 import java.util.Arrays;
@@ -72,13 +73,13 @@ final class Cause {
     }
 
     private String lineForConnection() {
-        List<Crowd> line = longestLine(crowd -> Objects.toString(crowd.borrowing(), ""));
-        StackTraceElement pool = line.isEmpty() ? null : line.get(0).borrowing();
+        List<Crowd> line = longestLine(crowd -> Objects.toString(crowd.borrowing, ""));
+        StackTraceElement pool = line.isEmpty() ? null : line.get(0).borrowing;
         if (pool == null) {
             return "";
         }
         // A query runs through its pool's wrappers. A call that keeps a connection over other work cannot be told.
-        List<Crowd> holders = select(crowd -> crowd.borrowing() == null && crowd.isInLibraryOf(pool));
+        List<Crowd> holders = select(crowd -> crowd.borrowing == null && crowd.isInLibraryOf(pool));
         heldNanos =
                 Math.max(heldNanos, (holders.isEmpty() ? line : holders).get(0).oldest().ageNanos);
         double held = holders.isEmpty() ? 0 : holders.get(0).threadNanos;
@@ -88,7 +89,7 @@ final class Cause {
     }
 
     private String lineForLock() {
-        List<Crowd> line = longestLine(crowd -> crowd.borrowing() == null ? crowd.lock : "");
+        List<Crowd> line = longestLine(crowd -> crowd.borrowing == null ? crowd.lock : "");
         if (line.isEmpty()) {
             return "";
         }

@@ -1,5 +1,6 @@
 package dev.elasticpool.dubbo.report;
 
+import dev.elasticpool.internal.Frames;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -32,6 +33,10 @@ final class Crowd {
 
     /** Of a typical member. Null if none was read. */
     private @Nullable Frames frames;
+
+    /** The method of a connection pool in which they wait, if they do. */
+    @Nullable
+    StackTraceElement borrowing;
 
     private Crowd(MethodFigures method, List<Sighting> members) {
         this.method = method;
@@ -77,7 +82,7 @@ final class Crowd {
                 .flatMap(List::stream)
                 .map(member -> member.task.thread)
                 .collect(Collectors.toList()));
-        samples.forEach((crowd, sample) -> crowd.frames = sample.stream()
+        samples.forEach((crowd, sample) -> sample.stream()
                 .filter(member -> member.task.call() == member.call)
                 .map(member -> stacks.get(member.task.thread))
                 .filter(Objects::nonNull)
@@ -86,8 +91,12 @@ final class Crowd {
                 .values()
                 .stream()
                 .max(Comparator.comparingInt(List::size))
-                .map(commonest -> commonest.get(0))
-                .orElse(null));
+                .ifPresent(commonest -> crowd.setFrames(commonest.get(0))));
+    }
+
+    private void setFrames(Frames typical) {
+        frames = typical;
+        borrowing = oldest().parked ? typical.borrowing() : null;
     }
 
     /** Spread over the ages. */
@@ -115,15 +124,9 @@ final class Crowd {
         return old.call.hasOutlastedCaller(old.ageNanos) || method.isSlowerThanUsual(old.ageNanos);
     }
 
-    /** The method of a connection pool in which they wait, if they do. */
-    @Nullable
-    StackTraceElement borrowing() {
-        return frames == null || !oldest().parked ? null : frames.borrowing();
-    }
-
     /** Whether they were seen at something other than a wait for a lock or a connection. */
     boolean isOutOfLine() {
-        return frames != null && oldest().lock.isEmpty() && borrowing() == null;
+        return frames != null && oldest().lock.isEmpty() && borrowing == null;
     }
 
     boolean isInLibraryOf(StackTraceElement frame) {

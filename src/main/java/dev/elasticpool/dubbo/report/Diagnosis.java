@@ -60,7 +60,7 @@ public final class Diagnosis {
         MethodFigures method = now.methods.get(0);
         String caller = now.callers.keySet().iterator().next();
         String demand = "";
-        if (heldUp(now.all) > 0 && now.all.running > now.limit / 2) {
+        if (now.all.heldUp() > 0 && now.all.running > now.limit / 2) {
             demand = "More calls arrive than the threads can serve. ";
             for (Map.Entry<String, CallFigures> each : now.callers.entrySet()) {
                 if (isGreedy(each.getValue(), now.all)) {
@@ -80,11 +80,7 @@ public final class Diagnosis {
     private static boolean isGreedy(CallFigures caller, CallFigures all) {
         return caller.offeredPerSecond() < all.offeredPerSecond()
                 && caller.offeredPerSecond() >= GREEDY * all.offeredPerSecond()
-                && heldUp(caller) >= GREEDY * heldUp(all);
-    }
-
-    private static double heldUp(CallFigures calls) {
-        return calls.waiting + calls.turnedAwayPerSecond();
+                && caller.heldUp() >= GREEDY * all.heldUp();
     }
 
     private static String otherTasks(PoolSnapshot now) {

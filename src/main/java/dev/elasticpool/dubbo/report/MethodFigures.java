@@ -83,7 +83,7 @@ public final class MethodFigures {
 
     /** Whether a bound of its own keeps calls from starting. */
     boolean isHeldBack(int poolLimit) {
-        return isLimited || (limit < poolLimit && all.waiting + all.turnedAwayPerSecond() > 0);
+        return isLimited || (limit < poolLimit && all.heldUp() > 0);
     }
 
     /** Whether calls of this age, or those that have lately ended, are slow beside its past. */

@@ -1,5 +1,6 @@
 package dev.elasticpool.dubbo.report;
 
+import dev.elasticpool.internal.Frames;
 import dev.elasticpool.internal.UserText;
 import dev.elasticpool.internal.gate.CurrentTask;
 import dev.elasticpool.internal.pool.Pool;

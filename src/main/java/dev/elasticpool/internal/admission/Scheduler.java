@@ -134,7 +134,7 @@ public final class Scheduler {
         } else if (call.bytes != Call.NOT_WEIGHED) {
             room.add(call);
             call.state = Call.State.WAITING;
-            limits.heldBack(call.method.limit, now);
+            call.method.limit.heldBack(now);
             policy.changed(call.lane(), now);
         }
         return call.state;
@@ -271,7 +271,7 @@ public final class Scheduler {
         lanes.reserve.survey(LANES_A_TICK, threads, now);
         for (int left = Math.min(LANES_A_TICK, room.lanes()); left > 0; left--) {
             Lane lane = room.nextLane();
-            limits.heldBack(lane.method.limit, now);
+            lane.method.limit.heldBack(now);
             policy.changed(lane, now);
         }
         dispatch(now);
@@ -317,7 +317,7 @@ public final class Scheduler {
             call.cohort = limits.started(call.method.limit, call.callersWaitNanos(), call.sheddable, now);
         }
         if (call.method.waiting > 0) {
-            limits.heldBack(call.method.limit, now);
+            call.method.limit.heldBack(now);
         }
         policy.started(call, now);
         policy.changed(call.lane(), now);
@@ -333,7 +333,7 @@ public final class Scheduler {
             policy.changed(call.lane(), now);
         }
         call.state = outcome;
-        limits.heldBack(call.method.limit, now);
+        call.method.limit.heldBack(now);
         call.lane().turnedAway(call, now);
     }
 

@@ -31,6 +31,12 @@ final class WaitRule {
     /** A brief wait is this part of the slack, or half a run time if that is longer. It keeps every thread busy. */
     private static final int BRIEF_PART = 16;
 
+    /** All calls are let in for this part of the slack. */
+    private static final int PROBE_PART = 32;
+
+    /** After that, the queue counts as growing once it has gained one call in this many, and two more. */
+    private static final int GROWTH_PART = 16;
+
     /** When a call last ended, or one started with none in flight. */
     private long movedAt;
 
@@ -81,7 +87,7 @@ final class WaitRule {
             return wait <= slack || (!mustRun && waited < slack / 4);
         }
         boolean fits = (double) wait <= STANDING * (double) slackOfSlow;
-        if (fits && (!overloaded || isProbing(ahead + inFlight, timeout, slackOfSlow / BRIEF_PART / 2, now))) {
+        if (fits && (!overloaded || isProbing(ahead + inFlight, timeout, slackOfSlow / PROBE_PART, now))) {
             return true;
         }
         probedAt = overloaded ? probedAt : now;
@@ -96,7 +102,7 @@ final class WaitRule {
             probedAt = now;
         }
         if (now - probedAt < probeNanos) {
-            probedCalls = inside + 2 + inside / BRIEF_PART; // A few may have been on their way.
+            probedCalls = inside + 2 + inside / GROWTH_PART; // A few may have been on their way.
         }
         return inside < probedCalls;
     }

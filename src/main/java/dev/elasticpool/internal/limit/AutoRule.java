@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 /** Internal. {@code adaptive-policy=auto}: under overload, finds about the fewest threads that keep the throughput. */
-public final class AutoRule implements SizingRule {
+public final class AutoRule extends SizingRule {
     /*
      * Too many threads cost efficiency and too few cause outages, so the pool starts open, and the rule acts only while
      * it is saturated. Below that, throughput is just the arrival rate, and says nothing about the size.
@@ -71,9 +71,6 @@ public final class AutoRule implements SizingRule {
 
     private static final int LONGEST_RAISE_BACKOFF = 8;
 
-    private int limit = OPEN;
-    private String reason = "open: no lower limit has been tried";
-
     /** The limit to go back to if the trial in progress fails, or 0 between trials. */
     private int beforeTrial;
 
@@ -99,9 +96,8 @@ public final class AutoRule implements SizingRule {
     private final TrialBackoff cuts = new TrialBackoff(LONGEST_CUT_BACKOFF);
     private final TrialBackoff raises = new TrialBackoff(LONGEST_RAISE_BACKOFF);
 
-    @Override
-    public long intervalNanos() {
-        return INTERVAL_NANOS;
+    public AutoRule() {
+        super(INTERVAL_NANOS, OPEN, "open: no lower limit has been tried");
     }
 
     @Override
@@ -294,16 +290,6 @@ public final class AutoRule implements SizingRule {
         droppedWindow = false;
         window = new SampleWindow();
         saturation.limitMoved();
-    }
-
-    @Override
-    public int limit() {
-        return limit;
-    }
-
-    @Override
-    public String reason() {
-        return reason;
     }
 
     @Override

@@ -1,23 +1,14 @@
 package dev.elasticpool.internal.limit;
 
 /** Internal. {@code adaptive-policy=backlog}: a step up while many tasks wait, and a step down while none does. */
-public final class BacklogRule implements SizingRule {
-    private final long intervalNanos;
+public final class BacklogRule extends SizingRule {
     private final int step;
     private final int backlog;
-    private int limit;
-    private String reason = "the starting limit";
 
     public BacklogRule(int limit, long intervalNanos, int step, int backlog) {
-        this.limit = limit;
-        this.intervalNanos = intervalNanos;
+        super(intervalNanos, limit, "the starting limit");
         this.step = step;
         this.backlog = backlog;
-    }
-
-    @Override
-    public long intervalNanos() {
-        return intervalNanos;
     }
 
     @Override
@@ -38,16 +29,6 @@ public final class BacklogRule implements SizingRule {
             limit = next;
             reason = why;
         }
-    }
-
-    @Override
-    public int limit() {
-        return limit;
-    }
-
-    @Override
-    public String reason() {
-        return reason;
     }
 
     @Override

@@ -73,6 +73,11 @@ public final class MethodLimit {
         return queueing;
     }
 
+    /** Notes that one of its calls has to wait, or is turned away. */
+    public void heldBack(long now) {
+        heldBackAt = now;
+    }
+
     void queued(int place, int waiting, long now) {
         Queueing last = queueing;
         int most = last == null || last.place != place ? waiting : Math.max(waiting, last.mostWaiting);

@@ -17,7 +17,7 @@ public final class MethodLimits {
     /** A method with fewer calls in flight has no queue worth moving. */
     private static final int WATCHED_FROM = 3;
 
-    /** A limit that has held no call back for this long goes, and a method not seen at a place is no user of it. */
+    /** How long the rules remember what they saw: that a method used a place, was slowed, or was held back. */
     static final long MEMORY_NANOS = SECONDS.toNanos(2);
 
     /** The JVM has paused if this many looks are missed and no call starts or ends. Busy cores delay only the looks. */
@@ -84,10 +84,6 @@ public final class MethodLimits {
         method.watched = true;
         method.nextWatched = firstWatched;
         firstWatched = method;
-    }
-
-    public void heldBack(MethodLimit method, long now) {
-        method.heldBackAt = now;
     }
 
     public boolean watchesAny() {

@@ -2,8 +2,14 @@ package dev.elasticpool.internal.limit;
 
 /** The limit that a method has for a queue that its handlers were seen in. */
 final class SeenLimit {
-    /** {@link #holds} follows about this many looks, and a limit that nobody waits behind grows by twice this part. */
+    /** {@link #holds} follows about this many looks. */
     static final int SMOOTHING = 16;
+
+    /** While a limit holds calls back and there is no line, each look raises it by one call in this many, and one more. */
+    private static final int GROWTH_PART = 8;
+
+    /** A limit that has held no call back for this long goes. */
+    private static final long UNUSED_NANOS = MethodLimits.MEMORY_NANOS / 4;
 
     int limit = MethodLimit.OPEN;
     Reason reason = Reason.OPEN;
@@ -87,10 +93,10 @@ final class SeenLimit {
         boolean binds = now - method.heldBackAt < 2 * MethodLimits.LOOK_NANOS && method.inFlight >= limit;
         boolean lineIsOver = now - lineAt > MethodLimits.MEMORY_NANOS;
         yields &= !lineIsOver;
-        if (4 * (now - method.heldBackAt) > MethodLimits.MEMORY_NANOS) {
+        if (now - method.heldBackAt > UNUSED_NANOS) {
             limit = MethodLimit.OPEN;
         } else if (binds && !yields && (lineIsOver || parkedAt(now) == 0)) {
-            limit += 1 + 2 * limit / SMOOTHING;
+            limit += 1 + limit / GROWTH_PART;
         } else if (binds && yields && (double) Math.min(now - movedAt, now - lineAt) > method.pace.recentNanos()) {
             limit++;
             movedAt = now;

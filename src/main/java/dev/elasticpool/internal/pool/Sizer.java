@@ -68,14 +68,14 @@ final class Sizer {
         }
         spec = current;
         long elapsed = now - sampledAt;
-        if (elapsed < rule.intervalNanos()) {
-            return Math.min(Platform.FOREVER - 1, rule.intervalNanos() - elapsed);
+        if (elapsed < rule.intervalNanos) {
+            return Math.min(Platform.FOREVER - 1, rule.intervalNanos - elapsed);
         }
         Sample sample = sample(Pool.load(engine.counts(), gate), elapsed);
         sampledAt = now;
         rule.accept(sample);
         apply(engine);
-        return sample.isIdle() && rule.isAtRest(sample) ? Platform.FOREVER : rule.intervalNanos();
+        return sample.isIdle() && rule.isAtRest(sample) ? Platform.FOREVER : rule.intervalNanos;
     }
 
     private boolean changesRule(PoolSpec next) {

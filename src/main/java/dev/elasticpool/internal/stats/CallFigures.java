@@ -9,7 +9,7 @@ public final class CallFigures {
 
     /** By the threads held, then the calls that wait or were turned away, then the traffic. */
     public static final Comparator<CallFigures> WORST_FIRST = Comparator.<CallFigures>comparingInt(each -> each.running)
-            .thenComparingDouble(each -> each.waiting + each.turnedAwayPerSecond())
+            .thenComparingDouble(CallFigures::heldUp)
             .thenComparingDouble(each -> each.perSecond.of(Outcome.SERVED))
             .reversed();
 
@@ -59,6 +59,11 @@ public final class CallFigures {
     /** Whether any call is here, or lately was. */
     public boolean isActive() {
         return running + waiting + offeredPerSecond() > 0;
+    }
+
+    /** The calls that wait, and those turned away in a second: zero while every call gets a thread at once. */
+    public double heldUp() {
+        return waiting + turnedAwayPerSecond();
     }
 
     public double offeredPerSecond() {

@@ -56,7 +56,7 @@ class BacklogRuleTest {
 
     @Test
     void asksForSamplesAtItsInterval() {
-        assertThat(new BacklogRule(1, 1234, 1, 100).intervalNanos()).isEqualTo(1234);
+        assertThat(new BacklogRule(1, 1234, 1, 100).intervalNanos).isEqualTo(1234);
     }
 
     private static Sample sample(int waiting, int served, int shed) {

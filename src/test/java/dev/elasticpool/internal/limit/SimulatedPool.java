@@ -28,7 +28,7 @@ final class SimulatedPool implements Endpoint {
         gate = new SimulatedGate(time, ceiling, SimulatedGate.QUEUES, false);
         gate.scheduler.setFair(false, time.now());
         setBounds(floor, ceiling);
-        time.after(rule.intervalNanos(), this::takeSample);
+        time.after(rule.intervalNanos, this::takeSample);
     }
 
     void setBounds(int newFloor, int newCeiling) {
@@ -75,6 +75,6 @@ final class SimulatedPool implements Endpoint {
         sample = new Sample();
         sampledAt = time.now();
         setBounds(floor, ceiling);
-        time.after(rule.intervalNanos(), this::takeSample);
+        time.after(rule.intervalNanos, this::takeSample);
     }
 }

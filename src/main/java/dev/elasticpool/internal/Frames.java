@@ -1,6 +1,5 @@
-package dev.elasticpool.dubbo.report;
+package dev.elasticpool.internal;
 
-import dev.elasticpool.internal.UserText;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.util.Arrays;
@@ -11,8 +10,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's stack, innermost frame first, and what can be told from it. Immutable. */
-final class Frames {
+/** Internal. One thread's stack, innermost frame first, and what can be told from it. Immutable. */
+public final class Frames {
     private static final Pattern JDK_CLASS = Pattern.compile("(java|javax|jdk|sun|com\\.sun)\\..*");
 
     /** Proxies, Dubbo, this plugin, and libraries that an application's own code is unlikely to share a package with. */
@@ -38,14 +37,14 @@ final class Frames {
     /** The JVM stops for each read, so no read takes more stacks than this. */
     private static final int STACKS_A_READ = 50;
 
-    final List<StackTraceElement> stack;
+    public final List<StackTraceElement> stack;
 
-    Frames(List<StackTraceElement> stack) {
+    public Frames(List<StackTraceElement> stack) {
         this.stack = stack;
     }
 
     /** Leaves out a thread that has ended. */
-    static Map<Thread, Frames> of(List<Thread> threads) {
+    public static Map<Thread, Frames> of(List<Thread> threads) {
         Map<Thread, Frames> stacks = new HashMap<>();
         for (int from = 0; from < threads.size(); from += STACKS_A_READ) {
             List<Thread> some = threads.subList(from, Math.min(threads.size(), from + STACKS_A_READ));
@@ -63,12 +62,12 @@ final class Frames {
     }
 
     /** The innermost frame outside the JDK: the one that is waiting or working. */
-    StackTraceElement top() {
+    public StackTraceElement top() {
         return outside(JDK_CLASS).findFirst().orElse(stack.get(0));
     }
 
     /** The innermost frame in the packages of the method's handler, or else the {@link #top}. */
-    StackTraceElement own(String serviceMethod) {
+    public StackTraceElement own(String serviceMethod) {
         String root = outside(LIBRARY_CLASS)
                 .filter(frame -> serviceMethod.endsWith("." + frame.getMethodName()))
                 .reduce((inner, outer) -> outer)
@@ -81,7 +80,7 @@ final class Frames {
     }
 
     /** Such as "ReportDao.scan", or "Orders.place, in a Dubbo call to Billing.charge". */
-    String place(String serviceMethod) {
+    public String place(String serviceMethod) {
         String place = shortName(own(serviceMethod));
         for (int i = 1; i < stack.size(); i++) {
             if (stack.get(i - 1).getClassName().endsWith(".rpc.proxy.InvokerInvocationHandler")) {
@@ -94,8 +93,7 @@ final class Frames {
     }
 
     /** For a thread that is parked: the method of a pool of connections that it waits in, if it does. */
-    @Nullable
-    StackTraceElement borrowing() {
+    public @Nullable StackTraceElement borrowing() {
         return outside(JDK_CLASS)
                 .limit(POOL_FRAMES)
                 .filter(frame -> BORROWS.matcher(frame.getMethodName()).matches())
@@ -104,7 +102,7 @@ final class Frames {
     }
 
     /** Whether it runs through the library that a frame belongs to, as a query does through its pool's wrappers. */
-    boolean isInLibraryOf(StackTraceElement other) {
+    public boolean isInLibraryOf(StackTraceElement other) {
         String root = LIBRARY_PACKAGE.matcher(other.getClassName()).replaceFirst("$1");
         return stack.stream().anyMatch(frame -> frame.getClassName().startsWith(root));
     }
@@ -114,11 +112,11 @@ final class Frames {
                 .filter(frame -> !classes.matcher(frame.getClassName()).matches());
     }
 
-    static String fullName(StackTraceElement frame) {
+    public static String fullName(StackTraceElement frame) {
         return UserText.printable(frame.getClassName() + "." + frame.getMethodName());
     }
 
-    static String shortName(StackTraceElement frame) {
+    public static String shortName(StackTraceElement frame) {
         return fullName(frame).substring(frame.getClassName().lastIndexOf('.') + 1);
     }
 }
