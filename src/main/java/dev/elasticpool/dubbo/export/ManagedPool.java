@@ -6,11 +6,8 @@ import dev.elasticpool.dubbo.report.OverloadLog;
 import dev.elasticpool.dubbo.report.PoolSnapshot;
 import dev.elasticpool.dubbo.report.StackReport;
 import dev.elasticpool.executor.ElasticExecutor;
-import dev.elasticpool.internal.Release;
-import dev.elasticpool.internal.UserText;
 import dev.elasticpool.internal.engine.PoolKind;
 import dev.elasticpool.internal.engine.PoolSpec;
-import dev.elasticpool.internal.engine.VirtualThreads;
 import dev.elasticpool.internal.gate.Gate;
 import dev.elasticpool.internal.pool.Pool;
 import dev.elasticpool.settings.Key;
@@ -20,8 +17,6 @@ import dev.elasticpool.settings.PortRules;
 import dev.elasticpool.settings.Setting;
 import dev.elasticpool.settings.Settings;
 import dev.elasticpool.settings.Source;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,10 +24,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.dubbo.common.logger.Logger;
-import org.apache.dubbo.common.logger.LoggerFactory;
 
 /**
  * Internal. A pool in Dubbo's service. Every change to its settings passes through here, one at a time: it is checked as
@@ -45,16 +37,12 @@ public final class ManagedPool extends KnownPool {
     /** The id of the pool that handles a consumer's replies. */
     public static final String CONSUMER = "consumer";
 
-    private static final Logger LOG = LoggerFactory.getLogger(ManagedPool.class);
-
-    /** How many other services a warning names. */
-    private static final int MOST_NAMED = 10;
-
     public final ElasticExecutor executor;
     public final Pool pool;
     public final OverloadLog log;
 
     private final Entrance entrance;
+    private final SettingsLog settingsLog;
     private final Map<String, ManagedService> services = new ConcurrentHashMap<>();
     private final PortRules rules = new PortRules();
     private Layer configured;
@@ -65,11 +53,6 @@ public final class ManagedPool extends KnownPool {
     /** Set while only Dubbo's own services have been exported, whose settings give way to the user's. */
     private boolean provisional;
 
-    private boolean warnedOfPinning;
-
-    /** A bad rule comes once for each service and registry. */
-    private String lastBadRule = "";
-
     ManagedPool(String id, ElasticExecutor executor, Layer configured, OverloadLog log, boolean provisional) {
         super(id);
         this.executor = executor;
@@ -78,6 +61,7 @@ public final class ManagedPool extends KnownPool {
         this.log = log;
         this.provisional = provisional;
         entrance = new Entrance(pool, log);
+        settingsLog = new SettingsLog(id);
         settings = Settings.resolve(kind(), configured);
         apply(configured, ruled, byHand);
         LateInterrupts interrupts = new LateInterrupts(pool);
@@ -125,26 +109,8 @@ public final class ManagedPool extends KnownPool {
         return new SettingsView(settings, ofServices);
     }
 
-    private static String describe(Settings port, Settings service) {
-        return UserText.pairs(new SettingsView(port, Collections.singletonMap("", service)).values);
-    }
-
     void logStart(Layer firstService) {
-        Settings service = Settings.resolve(kind(), firstService);
-        LOG.info("Elastic pool " + id + " started: kind=" + kind().label() + ", "
-                + describe(settings, service)
-                + ", threadname=" + pool.name()
-                + ", version=" + Release.VERSION
-                + growth(pool.spec()));
-    }
-
-    private static String growth(PoolSpec spec) {
-        if (spec.threadsIsCeiling) {
-            return ". threads is not set, so a method that queues or hangs is held back";
-        }
-        return spec.threads == PoolSpec.UNLIMITED
-                ? ". threads is unlimited: nothing queues, and a stuck handler can use up the system's threads"
-                : "";
+        settingsLog.started(settings, Settings.resolve(kind(), firstService), pool.name());
     }
 
     // Services and their rules
@@ -167,12 +133,9 @@ public final class ManagedPool extends KnownPool {
         }
         try {
             applyRule(service, export);
-            lastBadRule = "";
+            settingsLog.acceptedRule();
         } catch (IllegalArgumentException bad) {
-            if (!lastBadRule.equals(bad.getMessage())) {
-                lastBadRule = String.valueOf(bad.getMessage());
-                logIgnored(Source.RULE, bad);
-            }
+            settingsLog.ignoredRule(bad);
         }
     }
 
@@ -188,16 +151,12 @@ public final class ManagedPool extends KnownPool {
                 ServiceExport.kind(export.merged) == kind() || ServiceExport.kind(export.configured) == kind();
         Layer wanted = service.configured.forPort();
         if (sameKind && provisional) {
-            logChanges("service " + service.name(), apply(wanted, ruled, byHand));
+            settingsLog.changed("service " + service.name(), apply(wanted, ruled, byHand));
         } else if (!sameKind
                 || !Settings.resolve(kind(), configured)
                         .changesTo(Settings.resolve(kind(), wanted))
                         .isEmpty()) {
-            LOG.warn("The pool settings of service " + service.name() + " (threadpool="
-                    + UserText.printable(export.poolName()) + (sameKind && !wanted.isEmpty() ? ", " + wanted : "")
-                    + ") are not in force. A port has one pool, set up by its first service. Elastic pool " + id
-                    + " has kind=" + kind().label() + ", "
-                    + describe(settings, service.settings()));
+            settingsLog.notInForce(service, export.poolName(), sameKind ? wanted : Layer.EMPTY, settings);
         }
         provisional = false;
     }
@@ -225,8 +184,9 @@ public final class ManagedPool extends KnownPool {
         service.refresh(byHand);
         List<String> changes = apply(configured, nextRuled, nextByHand);
         serviceBefore.changesTo(service.settings()).forEach(change -> changes.add(change + " for " + service.name()));
-        logChanges(Source.RULE.words(), changes);
-        warnOfReach(service, export, before);
+        settingsLog.changed(Source.RULE.words(), changes);
+        settingsLog.warnOfReach(export, services.values(), before, settings);
+        settingsLog.warnOfIdleKeys(ruled, before, settings);
     }
 
     private boolean fits(Layer nextRuled, Layer nextByHand) {
@@ -236,32 +196,6 @@ public final class ManagedPool extends KnownPool {
         } catch (IllegalArgumentException clash) {
             return false;
         }
-    }
-
-    /** A rule does not say whether it was written for one service or for all, so it may reach further than was meant. */
-    private void warnOfReach(ManagedService service, ServiceExport export, Settings before) {
-        int threads = settings.get(Keys.THREADS);
-        String change = "threads " + before.setting(Keys.THREADS, "").text() + " -> "
-                + settings.setting(Keys.THREADS, "").text();
-        boolean byRule = settings.setting(Keys.THREADS, "").source == Source.RULE;
-        if (byRule && export.ownExecutor() != null && threads != before.get(Keys.THREADS)) {
-            LOG.warn("A rule resized the pool that service " + service.name() + " built for itself: " + change
-                    + ". If it was meant for the port, write it for one of the port's other services.");
-        } else if (byRule && threads < before.get(Keys.THREADS) && services.size() > 1) {
-            LOG.warn("A rule that came for service " + service.name() + " shrank elastic pool " + id + ": " + change
-                    + ". That also hits the " + (services.size() - 1) + " other services on it, such as "
-                    + services.values().stream()
-                            .filter(other -> other != service)
-                            .limit(MOST_NAMED)
-                            .map(ManagedService::name)
-                            .collect(Collectors.joining(", "))
-                    + ".");
-        }
-        ruled.settings()
-                .filter(setting -> setting.key.is(Key.Trait.READ_AT_START) || !settings.hasEffect(setting.key))
-                .filter(setting -> !setting.equals(before.setting(setting.key, "")))
-                .forEach(setting -> LOG.warn("The pool setting " + setting + " of a rule has no effect on elastic pool "
-                        + id + " as it runs now."));
     }
 
     // Changes by hand
@@ -334,10 +268,10 @@ public final class ManagedPool extends KnownPool {
                             + after.getOrDefault(key.name, byDefault));
                 }
             }
-            logChanges(source.words(), changes);
+            settingsLog.changed(source.words(), changes);
             return changes;
         } catch (IllegalArgumentException bad) {
-            logIgnored(source, bad);
+            settingsLog.ignored(source, bad);
             throw bad;
         }
     }
@@ -356,12 +290,7 @@ public final class ManagedPool extends KnownPool {
         }
 
         List<String> changes = settings.changesTo(next);
-        if (VirtualThreads.MONITORS_PIN && next.spec().virtualThreads && !warnedOfPinning) {
-            warnedOfPinning = true;
-            LOG.warn("Elastic pool " + id + " has virtual-threads=true on JDK " + VirtualThreads.JDK
-                    + ", where a handler that blocks inside synchronized holds up a whole core's share of all calls."
-                    + " Use JDK 24 or later.");
-        }
+        settingsLog.warnOfPinning(next.spec());
         settings = next;
         pool.change(next::writeTo);
         Gate gate = pool.gate();
@@ -376,17 +305,5 @@ public final class ManagedPool extends KnownPool {
     private Settings resolve(Layer nextConfigured, Layer nextRuled, Layer nextByHand) {
         Settings next = Settings.resolve(kind(), nextConfigured, nextRuled, nextByHand.forPort());
         return pool.gate() == null ? next : next.forProvider();
-    }
-
-    private void logChanges(String by, List<String> changes) {
-        // What follows from a change comes after it.
-        changes.sort(Comparator.comparing(change -> !change.startsWith(Keys.PROTECTION.name)));
-        if (!changes.isEmpty()) {
-            LOG.info("Elastic pool " + id + " changed by " + by + ": " + String.join(", ", changes));
-        }
-    }
-
-    private void logIgnored(Source source, IllegalArgumentException bad) {
-        LOG.error("Elastic pool " + id + " ignored a change by " + source.words() + ": " + bad.getMessage());
     }
 }

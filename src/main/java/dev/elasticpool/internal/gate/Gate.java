@@ -8,14 +8,12 @@ import dev.elasticpool.internal.engine.Counts;
 import dev.elasticpool.internal.engine.Engine;
 import dev.elasticpool.internal.engine.Platform;
 import dev.elasticpool.internal.engine.PoolLoad;
-import dev.elasticpool.internal.engine.PoolSpec;
 import dev.elasticpool.internal.engine.Protection;
 import dev.elasticpool.internal.engine.Refusal;
 import dev.elasticpool.internal.engine.RefusalReason;
 import dev.elasticpool.internal.engine.TaskWalk;
 import dev.elasticpool.internal.stats.Outcome;
 import dev.elasticpool.internal.stats.Tally;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
@@ -50,9 +48,6 @@ public final class Gate {
     /** The most calls that may keep their thread as they wait, however long the queue is. */
     private static final int MOST_BLOCKED = 1000;
 
-    /** Waiting calls may hold an eighth of the heap. */
-    private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 8;
-
     public final Intake intake;
     public final Lookout lookout;
 
@@ -64,12 +59,9 @@ public final class Gate {
     private final Platform platform;
     private final Tally tally;
     private final Scheduler scheduler;
-    private final DecodingOrder order;
+    private final Bounds bounds;
 
     private final AtomicInteger blocked = new AtomicInteger();
-
-    /** The threads whose task began before the pool had a gate. They count against the limit until it ends. */
-    private final List<CurrentTask> withoutSlots = new ArrayList<>();
 
     private volatile boolean fair;
 
@@ -81,11 +73,10 @@ public final class Gate {
         long now = platform.nanoTime();
         scheduler = new Scheduler(now);
         tasks = new TaskTickets(now);
-        order = new DecodingOrder(now);
         lookout = new Lookout(this, scheduler, runner.threads(), host, now);
         handOver = new HandOver(this, engine, runner, host, platform);
         intake = new Intake(this, transport, platform);
-        withoutSlots.addAll(runner.threads());
+        bounds = new Bounds(engine, scheduler, runner.threads(), now);
     }
 
     public boolean isFair() {
@@ -179,7 +170,7 @@ public final class Gate {
     }
 
     private Call.State decide(Ticket call, @Nullable CurrentTask task, boolean refuse, long now) {
-        setBounds(now);
+        bounds.update(fair, now);
         Ticket wrapper = task == null ? null : task.slot;
         Call.State state;
         if (refuse) {
@@ -199,7 +190,7 @@ public final class Gate {
     void keepOrder(Arrival arrival, Transport.Origin origin) {
         long now = platform.nanoTime();
         synchronized (this) {
-            order.add(arrival, origin, now);
+            bounds.order.add(arrival, origin, now);
         }
     }
 
@@ -207,7 +198,7 @@ public final class Gate {
     void moveOrderOn(Arrival arrival, long now) {
         intake.decoded(arrival);
         if (arrival.ordered) {
-            setBounds(now);
+            bounds.update(fair, now);
             scheduler.dispatch(now);
         }
     }
@@ -305,7 +296,7 @@ public final class Gate {
         long now = platform.nanoTime();
         Call decided;
         synchronized (this) {
-            setBounds(now);
+            bounds.update(fair, now);
             scheduler.release(call, pendingFuture, now);
             decided = scheduler.takeDecided();
         }
@@ -322,27 +313,10 @@ public final class Gate {
     void step(LongConsumer step) {
         long now = platform.nanoTime();
         synchronized (this) {
-            setBounds(now);
+            bounds.update(fair, now);
             step.accept(now);
         }
         handOverDecided();
-    }
-
-    private void setBounds(long now) {
-        for (int i = withoutSlots.size() - 1; i >= 0; i--) {
-            if (withoutSlots.get(i).gate != null || withoutSlots.get(i).ageAt(now) < 0) {
-                withoutSlots.remove(i);
-            }
-        }
-        PoolSpec spec = engine.spec();
-        int limit = engine.limit();
-        // The pool holds threads + queues, also while a sizing rule lets fewer run.
-        int mayRun = Math.min(spec.threads, Math.max(limit, scheduler.running()));
-        long places = spec.queues < 0 ? Integer.MAX_VALUE : (long) spec.queues + spec.threads - mayRun;
-        scheduler.setBounds(limit - withoutSlots.size(), (int) Math.min(Integer.MAX_VALUE, places), MOST_BYTES);
-        Arrival undecoded = order.first();
-        scheduler.holdArrivals(undecoded != null, undecoded == null ? 0 : undecoded.beganAt);
-        scheduler.setWatching(spec.protection != Protection.OFF, fair && spec.limitsMethods() ? spec.lowestLimit() : 0);
     }
 
     // Handing over
