@@ -102,10 +102,14 @@ public final class Records {
                 Files.deleteIfExists(draft);
             }
             failing = false;
-            if (!file.equals(written)) {
+            Path earlier = written;
+            if (!file.equals(earlier)) {
                 written = file;
                 LOG.warn(firstWords(poolId) + "the record is kept up to date until the trouble ends. Stacks are in "
                         + UserText.printable(file));
+                if (earlier != null && earlier.endsWith(file.getFileName()) && isOtherFile(earlier, file)) {
+                    Files.delete(earlier); // dump.directory has changed, and that copy would never be finished.
+                }
                 prune();
             }
         } catch (IOException | InvalidPathException failure) {
@@ -117,6 +121,10 @@ public final class Records {
             }
             failing = true;
         }
+    }
+
+    private static boolean isOtherFile(Path earlier, Path file) throws IOException {
+        return Files.exists(earlier) && !Files.isSameFile(earlier, file);
     }
 
     private static byte[] bounded(String text) {

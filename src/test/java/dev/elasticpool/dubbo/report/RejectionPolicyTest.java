@@ -23,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -35,6 +36,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("slow")
 class RejectionPolicyTest {
@@ -225,6 +228,26 @@ class RejectionPolicyTest {
                 .satisfies(record -> assertThat(record.ended).contains("32 were refused", "The pool was shut down."));
         assertThat(files(dumps)).hasSize(1);
         assertThat(log.lines("could not be written")).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"second, 0", "first/../first, 1"})
+    void aRecordFollowsAChangeOfFolder(String next, int leftInFirst) throws Exception {
+        saturate(0, "true", folder.resolve("first"));
+        submitFromThreads(1, 1);
+        log.awaitLine("Stacks are in");
+
+        Map<String, String> moved =
+                Map.of("dump.directory", folder.resolve(next).toString());
+        refusals.records.configure(Settings.resolve(PoolKind.EAGER, Layer.parse(moved, Source.COMMAND)));
+        gate.release(10);
+        pool.shutdown();
+
+        log.awaitLine(NAME + ": the overload ended");
+        assertThat(refusals.records.list())
+                .singleElement()
+                .satisfies(record -> assertThat(record.ended).contains("1 were refused"));
+        assertThat(files(folder.resolve("first"))).hasSize(leftInFirst);
     }
 
     @Test
