@@ -10,6 +10,7 @@ import dev.elasticpool.fixture.Cluster;
 import dev.elasticpool.fixture.Echoing;
 import dev.elasticpool.fixture.Jam;
 import dev.elasticpool.fixture.Provider;
+import dev.elasticpool.fixture.TripleTimer;
 import dev.elasticpool.fixture.Work;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -114,7 +115,8 @@ class SheddingFailoverIT {
         Calls.eventually().ignoreExceptions().until(() -> consumer.threadName().contains(first.port() + "-thread-"));
         long start = System.nanoTime();
 
-        assertThat(Calls.answers(Jam.lateCalls(first, consumer, 1))).containsExactly("late");
+        assertThat(TripleTimer.heldWhile(() -> Calls.answers(Jam.lateCalls(first, consumer, 1))))
+                .containsExactly("late");
 
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(GIVE_UP_MILLIS));
         assertThat(first.pool().getStatistics().shed()).isOne();

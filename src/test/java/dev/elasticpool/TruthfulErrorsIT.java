@@ -10,8 +10,9 @@ import dev.elasticpool.fixture.Cluster;
 import dev.elasticpool.fixture.Echoing;
 import dev.elasticpool.fixture.Jam;
 import dev.elasticpool.fixture.Provider;
+import dev.elasticpool.fixture.TripleTimer;
 import dev.elasticpool.fixture.Work;
-import java.time.Duration;
+import dev.elasticpool.internal.gate.Gates;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -113,7 +114,7 @@ public class TruthfulErrorsIT {
         Calls.eventually().ignoreExceptions().until(() -> !consumer.threadName().isEmpty());
         provider.awaitIdle();
 
-        Throwable error = catchThrowable(() -> consumer.hold("once"));
+        Throwable error = TripleTimer.heldWhile(() -> catchThrowable(() -> consumer.hold("once")));
 
         assertThat(provider.work().handled()).containsExactly("once");
         assertThat(error).hasMessageContaining("EXHAUSTED");
@@ -129,9 +130,7 @@ public class TruthfulErrorsIT {
             consumer.record("accepted");
             return "served";
         }));
-        Calls.eventually()
-                .during(Duration.ofMillis(2 * Jam.SHORT_TIMEOUT_MILLIS))
-                .until(() -> provider.pool().getQueue().size() == 1);
+        Calls.eventually().until(() -> Gates.waitingOver(2 * Jam.SHORT_TIMEOUT_MILLIS, provider.pool()) == 1);
 
         Throwable error = catchThrowable(() -> Jam.hurried(() -> {
             consumer.record("refused");

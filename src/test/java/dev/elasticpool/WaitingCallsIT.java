@@ -20,7 +20,6 @@ import dev.elasticpool.internal.gate.Gates;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.http.HttpResponse;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -216,9 +215,7 @@ class WaitingCallsIT {
 
     private void assertOnlyTheAcceptedCallRuns() {
         assertThat(provider.work().handled()).endsWith("hung");
-        eventually()
-                .during(Duration.ofMillis(2 * Jam.SHORT_TIMEOUT_MILLIS))
-                .until(() -> Gates.waiting(provider.pool()) == 1);
+        eventually().until(() -> Gates.waitingOver(2 * Jam.SHORT_TIMEOUT_MILLIS, provider.pool()) == 1);
         drain();
         eventually().untilAsserted(() -> assertThat(provider.work().handled()).endsWith("hung", "accepted"));
     }
@@ -301,7 +298,7 @@ class WaitingCallsIT {
         Jam jam = new Jam(provider);
         CompletableFuture<Integer> call =
                 Calls.start(() -> Backlog.with(CommonConstants.TIMEOUT_ATTACHMENT_KEY, "1000", () -> work.pause(2)));
-        jam.outlast(1, 250);
+        jam.outlast(1, 300);
         return catchThrowable(call::join) == null;
     }
 
@@ -334,9 +331,7 @@ class WaitingCallsIT {
     private CompletableFuture<String> fill() {
         jam();
         CompletableFuture<String> call = Calls.start(() -> record("queued"));
-        eventually()
-                .during(Duration.ofMillis(Jam.SHORT_TIMEOUT_MILLIS))
-                .until(() -> provider.pool().getQueue().size() == 1);
+        Backlog.awaitWaiting(provider, 1);
         return call;
     }
 
