@@ -31,11 +31,16 @@ final class CoreWatch {
 
     private long askedAt;
 
-    /** Adds the calls whose threads are RUNNABLE to a look. */
-    void show(Map<CurrentTask, Call> runnable, Look look, long now) {
+    /** Adds to a look the calls whose threads are RUNNABLE, and those whose virtual threads give way. */
+    void show(Map<CurrentTask, Call> runnable, List<Call> givingWay, Look look, long now) {
         List<Call> computing = new ArrayList<>();
         int holders = Look.CALLS_A_CORE * reportedCores;
-        if (looksToSkip > 0) {
+        if (!givingWay.isEmpty()) {
+            // Every carrier is taken. Only the calls that have one count as its users, so a quick method is not
+            // limited.
+            givingWay.forEach(call -> call.show(look, Look.CORES, now));
+            runnable.values().forEach(call -> look.addComputing(call.method.limit));
+        } else if (looksToSkip > 0) {
             looksToSkip--;
         } else if (runnable.size() > holders) {
             computing(new ArrayList<>(runnable.keySet()), now).forEach(task -> computing.add(runnable.remove(task)));

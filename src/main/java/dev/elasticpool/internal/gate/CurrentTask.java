@@ -50,6 +50,9 @@ public final class CurrentTask {
     long submittedAt;
     boolean claimed;
 
+    /** Set while it has let others have its carrier. It then waits for a core, whether it is parked or not. */
+    volatile boolean givesWay;
+
     private long gaveWayAt = System.nanoTime();
     private long endedAt = gaveWayAt;
     private volatile long startedAt = IDLE;
@@ -112,12 +115,14 @@ public final class CurrentTask {
             gaveWayAt = submittedAt; // The worker had run out of tasks, so a new turn began with this one.
         }
         if (Math.max(startedAt - gaveWayAt, startedAt - submittedAt) > TURN_NANOS) {
+            givesWay = true;
             Thread.yield();
             try {
                 CarrierPause.observe();
             } catch (OutOfMemoryError ignored) {
                 // A full heap must not lose the task.
             }
+            givesWay = false;
             gaveWayAt = System.nanoTime();
         }
     }

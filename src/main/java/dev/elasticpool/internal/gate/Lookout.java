@@ -6,6 +6,7 @@ import dev.elasticpool.internal.admission.Scheduler;
 import dev.elasticpool.internal.engine.Platform;
 import dev.elasticpool.internal.limit.Look;
 import dev.elasticpool.internal.limit.MethodLimits;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -80,19 +81,22 @@ public final class Lookout {
     private Look look(long now) {
         Look look = new Look();
         Map<CurrentTask, Call> runnable = new LinkedHashMap<>();
+        List<Call> givingWay = new ArrayList<>();
         for (CurrentTask task : threads) {
             Ticket call = task.slot;
             int place = call == null ? Look.NOWHERE : placeOf(task.thread);
             if (call == null || call != task.slot) {
                 continue;
             }
-            if (place == Look.CORES) {
+            if (task.givesWay) {
+                givingWay.add(call);
+            } else if (place == Look.CORES) {
                 runnable.put(task, call);
             } else {
                 call.show(look, place, now);
             }
         }
-        coreWatch.show(runnable, look, now);
+        coreWatch.show(runnable, givingWay, look, now);
         return look;
     }
 
