@@ -75,6 +75,9 @@ public class Call {
     long startedAt;
     long startNumber;
 
+    /** How many of its method's calls were in flight as it started, itself included. */
+    int startedAmong;
+
     /** How long it kept its thread. */
     long heldNanos;
 
@@ -94,12 +97,18 @@ public class Call {
     private int parkedOn;
     private long parkedSince;
 
+    /** How long it was seen in the line that its method is limited for, and until when. Whoever looks writes them. */
+    private long inLineNanos;
+
+    private long inLineUntil;
+
     /** {@code callerName} is the calling application, or empty. */
     public Call(MethodShare method, String callerName, Priority priority, long arrivedAt) {
         this.method = method;
         this.callerName = callerName;
         this.priority = priority;
         this.arrivedAt = arrivedAt;
+        inLineUntil = arrivedAt;
     }
 
     public final State state() {
@@ -151,10 +160,22 @@ public class Call {
         return sheddable ? 0 : Share.SILENT_RUNS * method.runTimes.mean;
     }
 
+    /**
+     * How long a call that ends now would have taken under its method's present limit. If it started among more calls
+     * than that, it stood in a line that later calls will not meet, and they must not be shed for its wait.
+     */
+    final long runNanosUnderLimit(long now) {
+        return Math.max(0, now - startedAt - (startedAmong > method.limit.limit() ? inLineNanos : 0));
+    }
+
     /** Adds a running call to a look. Only whoever looks may call this. */
     public final void show(Look look, int place, long now) {
         parkedSince = place == parkedOn ? parkedSince : now;
         parkedOn = place;
+        if (method.limit.isForLineAt(place)) {
+            inLineNanos += Math.min(now - parkedSince, now - inLineUntil);
+            inLineUntil = now;
+        }
         if (isOverdue(now)) {
             look.addOverdue(method.limit);
         }

@@ -66,6 +66,7 @@ final class Lane extends Share {
             waitRule.moved(now);
         }
         addInFlight(1);
+        call.startedAmong = method.cap.inFlight;
     }
 
     void release(Call call, long now) {

@@ -55,7 +55,7 @@ public final class MethodShare extends Share {
     }
 
     void finished(Call call, long now) {
-        runTimes.add(now - call.startedAt, now);
+        runTimes.add(call.runNanosUnderLimit(now), now);
         if (call.timeoutNanos > 0 && (double) (now - call.arrivedAt) > CLOSE * (double) call.timeoutNanos) {
             close.incrementAndGet();
         }

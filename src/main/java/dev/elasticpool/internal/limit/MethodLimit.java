@@ -78,10 +78,15 @@ public final class MethodLimit {
         heldBackAt = now;
     }
 
+    /** Whether it is limited for a line at this place. Only whoever looks may ask. */
+    public boolean isForLineAt(int place) {
+        return seen.isFor(place);
+    }
+
     void queued(int place, int waiting, long now) {
         Queueing last = queueing;
         int most = last == null || last.place != place ? waiting : Math.max(waiting, last.mostWaiting);
-        queueing = new Queueing(place, waiting, seen.places(this, now), most, now);
+        queueing = new Queueing(place, waiting, seen.proceeding(this, waiting), most, now);
     }
 
     void started(long callersTimeoutNanos, boolean sheddable, long now) {

@@ -9,8 +9,8 @@ import java.util.Map;
 final class SharedPlace {
     /*
      * The users' calls that are parked at no such place are taken to hold it. A user that holds at least an equal share is
-     * heavy. When the line puts a user's timeout at risk, each heavy one is limited to the calls that hold the place and one
-     * that waits. So the queue moves out of the handlers and into the lanes, where it is fair and bounded. If a light user
+     * heavy. When the line puts a user's timeout at risk, each heavy one is limited to its calls that are not in the line, and
+     * a few that are. So the queue moves out of the handlers and into the lanes, where it is fair and bounded. If a light user
      * still waits too long, the heaviest gives up one of its places.
      *
      * The cores are such a place too. Every method passes through it, so there only the calls that compute count as use.
@@ -20,10 +20,11 @@ final class SharedPlace {
      * the place all that time.
      */
 
-    /** The part of the tightest timeout that the line may add. With no queue, calls have nowhere else to wait. */
-    private static final double DELAY = 0.1;
+    /** The part of the tightest timeout that the line may add. A busy place often has a shorter one, which passes. */
+    private static final double DELAY = 0.3;
 
-    private static final double DELAY_WITHOUT_QUEUE = 0.3;
+    /** The same once a user is limited, if its calls have a queue to wait in instead. */
+    private static final double DELAY_UNDER_LIMIT = 0.1;
 
     /** A place that still has this share of its holders is as full as it was. */
     private static final double FULL = 0.6;
@@ -65,7 +66,7 @@ final class SharedPlace {
     boolean see(Map<MethodLimit, Look.Waiters> waiting, long now) {
         waiting.forEach((method, own) -> {
             users.computeIfAbsent(method, key -> new User()).seenAt = now;
-            method.seen.park(own.count, now);
+            method.seen.park(id, own.count, now);
         });
         // A method that is limited for this place still uses it, though it no longer waits here.
         users.entrySet()
@@ -89,7 +90,7 @@ final class SharedPlace {
                 .sum();
         double share =
                 users.values().stream().mapToDouble(user -> user.use).average().orElse(0);
-        double part = hasQueue ? DELAY : DELAY_WITHOUT_QUEUE;
+        double part = hasQueue && limitsAny() ? DELAY_UNDER_LIMIT : DELAY;
         double allowed = part
                 * users.keySet().stream()
                         .mapToDouble(method -> method.timeoutNanos)
@@ -111,24 +112,28 @@ final class SharedPlace {
             if (tooLong && user.waiters.count > 0) {
                 method.queued(id, user.waiters.count, now);
             }
-            if ((isNoQueue && method.seen.isFor(id)) || unheld) {
+            if ((isNoQueue || unheld) && method.seen.isFor(id)) {
                 method.seen.limit = MethodLimit.OPEN;
             } else if (user.use >= share) {
                 if (tooLong && user.waiters.count > 1) {
-                    method.seen.cut(method, id, reason, now);
+                    method.seen.cut(method, id, user.waiters.count, reason, now);
                 }
             } else if ((double) user.waiters.longestNanos > 2 * part * method.timeoutNanos) {
-                heaviest.seen.yieldOne(heaviest, user.waiters.longestNanos, reason, now);
+                heaviest.seen.yieldOne(heaviest, id, user.waiters.longestNanos, reason, now);
             }
         });
         return tooLong;
+    }
+
+    private boolean limitsAny() {
+        return users.keySet().stream().anyMatch(method -> method.seen.isFor(id));
     }
 
     /** A pool with a line is full, however few are in the line. If holders fall away with the waiters, a cut is not free. */
     private void judgeCuts(Look.Waiters all, int holders) {
         if (all.stayed > 0) {
             busy += (holders - busy) / (busy == 0 ? 1 : SeenLimit.SMOOTHING);
-            busyUncut = users.keySet().stream().anyMatch(method -> method.seen.isFor(id)) ? busyUncut : busy;
+            busyUncut = limitsAny() ? busyUncut : busy;
             isNoQueue |= busy < FULL * busyUncut;
         }
     }
