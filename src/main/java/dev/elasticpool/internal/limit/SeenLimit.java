@@ -9,7 +9,7 @@ final class SeenLimit {
     private static final int GROWTH_PART = 8;
 
     /** A cut lets one call wait, and one more for each so many that it keeps, since those reach the line unevenly. */
-    private static final int WAITING_PART = 16;
+    private static final int WAITING_PART = 12;
 
     /** A limit that has held no call back for this long goes. */
     private static final long UNUSED_NANOS = MethodLimits.MEMORY_NANOS / 4;

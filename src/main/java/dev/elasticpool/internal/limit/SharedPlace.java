@@ -20,11 +20,15 @@ final class SharedPlace {
      * the place all that time.
      */
 
-    /** The part of the tightest timeout that the line may add. A busy place often has a shorter one, which passes. */
-    private static final double DELAY = 0.3;
+    /** The part of the tightest timeout that the line may add. With no queue, calls have nowhere else to wait. */
+    private static final double DELAY = 0.1;
 
-    /** The same once a user is limited, if its calls have a queue to wait in instead. */
-    private static final double DELAY_UNDER_LIMIT = 0.1;
+    private static final double DELAY_WITHOUT_QUEUE = 0.3;
+
+    /** The same before anyone is limited, since a busy place often has a line; and if that {@link #mayPass may pass}. */
+    private static final double DELAY_AT_FIRST = 0.2;
+
+    private static final double DELAY_OF_PASSING = 0.5;
 
     /** A place that still has this share of its holders is as full as it was. */
     private static final double FULL = 0.6;
@@ -43,7 +47,9 @@ final class SharedPlace {
     private final Map<MethodLimit, User> users = new LinkedHashMap<>();
 
     // Of the line, since it was last empty.
+    private long formedAt;
     private int waiters;
+    private double departures;
     private int holdersBefore;
     private boolean moves;
     private boolean blocked = true;
@@ -90,18 +96,19 @@ final class SharedPlace {
                 .sum();
         double share =
                 users.values().stream().mapToDouble(user -> user.use).average().orElse(0);
-        double part = hasQueue && limitsAny() ? DELAY_UNDER_LIMIT : DELAY;
-        double allowed = part
-                * users.keySet().stream()
-                        .mapToDouble(method -> method.timeoutNanos)
-                        .min()
-                        .orElse(0);
+        double part = hasQueue ? DELAY : DELAY_WITHOUT_QUEUE;
+        double timeout = users.keySet().stream()
+                .mapToDouble(method -> method.timeoutNanos)
+                .min()
+                .orElse(0);
         MethodLimit heaviest = Collections.max(
                         users.entrySet(), Comparator.comparingDouble(user -> user.getValue().use))
                 .getKey();
 
-        boolean unheld = followLine(all, holders, allowed, now);
+        boolean unheld = followLine(all, holders, part * timeout, now);
         judgeCuts(all, holders);
+        double allowed = timeout
+                * (limitsAny() ? part : Math.max(part, mayPass(timeout, now) ? DELAY_OF_PASSING : DELAY_AT_FIRST));
         boolean tooLong = (double) (all.longestNanos - firstWaitNanos) > allowed && !isNoQueue && !unheld;
         int place = id;
         Reason reason = names -> (all.count == 1 ? "1 call waits " : all.count + " calls wait ") + names.apply(place);
@@ -125,6 +132,11 @@ final class SharedPlace {
         return tooLong;
     }
 
+    /** Whether, at the pace that the line has moved, a newcomer would get through it within this time. */
+    private boolean mayPass(double timeoutNanos, long now) {
+        return waiters * (double) (now - formedAt) < departures * timeoutNanos;
+    }
+
     private boolean limitsAny() {
         return users.keySet().stream().anyMatch(method -> method.seen.isFor(id));
     }
@@ -145,7 +157,10 @@ final class SharedPlace {
         moves = all.stayed > 0 && (moves || all.stayed < waiters);
         blocked = all.stayed == 0 || (blocked && holders > 1 && (holders == holdersBefore || waiters == 0));
         holdersBefore = holders;
+        departures += Math.max(0, waiters - all.stayed);
         if (all.stayed == 0) {
+            formedAt = now;
+            departures = 0;
             firstWaitNanos = 0;
         } else if (unheld || !(moves || blocked)) {
             firstWaitNanos = Math.max(firstWaitNanos, all.longestNanos);
