@@ -83,7 +83,7 @@ final class Crowd {
                 .map(member -> member.task.thread)
                 .collect(Collectors.toList()));
         samples.forEach((crowd, sample) -> sample.stream()
-                .filter(member -> member.task.call() == member.call)
+                .filter(Sighting::isCurrent)
                 .map(member -> stacks.get(member.task.thread))
                 .filter(Objects::nonNull)
                 .collect(Collectors.groupingBy(

@@ -39,7 +39,7 @@ final class Sighting {
         computes = state == Thread.State.RUNNABLE && (info == null || !info.isInNative());
         parked = state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
         Object parkedOn = LockSupport.getBlocker(task.thread);
-        blocker = parkedOn == null ? "" : parkedOn.getClass().getName();
+        blocker = classOf(parkedOn);
         if (state == Thread.State.BLOCKED) {
             lock = info == null ? "a monitor" : String.valueOf(info.getLockName());
         } else if (parkedOn instanceof AbstractOwnableSynchronizer && !blocker.contains("Latch")) {
@@ -66,6 +66,16 @@ final class Sighting {
         }
         all.sort(Comparator.comparingLong(seen -> -seen.ageNanos));
         return all;
+    }
+
+    private static String classOf(@Nullable Object parkedOn) {
+        return parkedOn == null ? "" : parkedOn.getClass().getName();
+    }
+
+    /** If not, a stack that was read since is not of this sighting. The first in a line may have become its holder. */
+    boolean isCurrent() {
+        return task.call() == call
+                && (blocker.isEmpty() || blocker.equals(classOf(LockSupport.getBlocker(task.thread))));
     }
 
     long threadId() {
