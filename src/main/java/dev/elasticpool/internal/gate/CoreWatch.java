@@ -36,8 +36,7 @@ final class CoreWatch {
         List<Call> computing = new ArrayList<>();
         int holders = Look.CALLS_A_CORE * reportedCores;
         if (!givingWay.isEmpty()) {
-            // Every carrier is taken. Only the calls that have one count as its users, so a quick method is not
-            // limited.
+            // Every carrier is taken. Only the calls that have one count as its users, which spares quick methods.
             givingWay.forEach(call -> call.show(look, Look.CORES, now));
             runnable.values().forEach(call -> look.addComputing(call.method.limit));
         } else if (looksToSkip > 0) {
