@@ -117,6 +117,11 @@ public final class Frames {
     }
 
     public static String shortName(StackTraceElement frame) {
-        return fullName(frame).substring(frame.getClassName().lastIndexOf('.') + 1);
+        return simpleClassName(frame) + "." + UserText.printable(frame.getMethodName());
+    }
+
+    public static String simpleClassName(StackTraceElement frame) {
+        String name = frame.getClassName();
+        return UserText.printable(name.substring(name.lastIndexOf('.') + 1));
     }
 }

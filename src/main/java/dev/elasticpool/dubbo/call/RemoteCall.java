@@ -124,8 +124,8 @@ final class RemoteCall extends Ticket {
     private Result runHandler(CurrentTask task) {
         CallerTimeout.countDown(invocation, startedAt() - arrivedAt);
         if (opensStream()) {
-            return next.invoke(
-                    invocation); // It keeps the slot until its task ends, for the messages that have arrived.
+            // It keeps the slot until its task ends, for the messages that have arrived.
+            return next.invoke(invocation);
         }
         Gate gate = task.gate();
         CompletableFuture<?> pending = null;

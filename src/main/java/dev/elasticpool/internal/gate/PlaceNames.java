@@ -74,7 +74,7 @@ public final class PlaceNames {
     private static String words(Frames frames, boolean monitor) {
         StackTraceElement pool = monitor ? null : frames.borrowing();
         if (pool != null) {
-            return "for a connection of " + Frames.shortName(pool).replaceFirst("\\..*", "");
+            return "for a connection of " + Frames.simpleClassName(pool);
         }
         return (monitor ? "for a monitor in " : "for their turn in ") + Frames.shortName(frames.top());
     }
