@@ -107,6 +107,27 @@ class MethodLimitsTest {
         assertThat(worst[1]).isGreaterThan(0.9 * 0.8 / 0.03);
     }
 
+    /** Its sleeping calls pass for holders. That they fall away says nothing of the method that fills the place. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aMethodThatMostlySleepsDoesNotHideTheQueueOfAnother(boolean cpu) {
+        double[] worst = worst("falls quiet, " + (cpu ? "cpu" : "connections"), 20, (time, gate) -> {
+            Processors core = new Processors(time, 1);
+            Permits connections = new Permits(time, 4, exactly(time, 120 * MS));
+            Step brief = cpu ? core.compute(MS) : connections.hold(exactly(time, MS));
+            new Callers(time, gate.method("sleeps"), brief.then(exactly(time, 500 * MS)), SECOND)
+                    .paced(now -> now < 5 * SECOND ? 100 : 1);
+            Step query = cpu ? core.compute(30 * MS) : connections;
+            Callers queries =
+                    new Callers(time, gate.method("query"), query, SECOND).open(now -> now < 2 * SECOND ? 5 : 100);
+            Callers lookups = new Callers(time, gate.method("lookup"), brief, 200 * MS).open(now -> 20);
+            return () -> new double[] {queries.goodput(9, 20), lookups.percentInTime(9, 20)};
+        });
+
+        assertThat(worst[0]).isGreaterThan(0.9 / 0.03);
+        assertThat(worst[1]).isGreaterThan(95);
+    }
+
     /** An overload of the core leaves a limit. Then the method parks for batches, or becomes slow. */
     @ParameterizedTest
     @ValueSource(longs = {1179, 1880})

@@ -1,0 +1,65 @@
+package dev.elasticpool.internal.limit;
+
+/** One method at one {@link SharedPlace}, and whether its calls that are parked nowhere really hold that place. */
+final class PlaceUser {
+    /*
+     * A pool with a line is full, however few are in the line. So if a method's holders fall away under a limit, and come
+     * back without it, they were busy with something else, and nobody was waiting for them.
+     */
+
+    /** A place that still has this share of its holders is as full as it was. */
+    static final double FULL = 0.6;
+
+    static final Look.Waiters NONE = new Look.Waiters();
+
+    private enum Standing {
+        HOLDER,
+        ON_TRIAL,
+        NO_HOLDER
+    }
+
+    final MethodLimit method;
+    Look.Waiters waiters = NONE;
+    long seenAt;
+
+    /** How much of the place it has lately had. */
+    double use;
+
+    /** How many of its calls have lately seemed to hold the place while there was a line, and how many did before a limit. */
+    double busy;
+
+    double busyUncut;
+
+    private Standing standing = Standing.HOLDER;
+    private long doubtedAt;
+
+    PlaceUser(MethodLimit method) {
+        this.method = method;
+    }
+
+    boolean isHolder() {
+        return standing == Standing.HOLDER;
+    }
+
+    /** For a look that found a line. Calls that go on after their wait need up to a timeout to come back. */
+    void sawLine(boolean anyLimit, long now) {
+        busy += (method.seen.held(method, now) - busy) / (busy == 0 ? 1 : SeenLimit.SMOOTHING);
+        double trialNanos = Math.max(method.timeoutNanos, (double) MethodLimits.MEMORY_NANOS);
+        if (standing == Standing.ON_TRIAL && (double) (now - doubtedAt) > trialNanos) {
+            standing = busy < FULL * busyUncut ? Standing.HOLDER : Standing.NO_HOLDER;
+            busyUncut = busy;
+        } else if (isHolder() && !anyLimit) {
+            busyUncut = busy;
+        }
+    }
+
+    /** For when the place as a whole has lost holders under a limit. */
+    void answerForLoss(int place, long now) {
+        if (method.seen.isFor(place) && busy < FULL * busyUncut) {
+            standing = Standing.ON_TRIAL;
+            doubtedAt = now;
+        } else {
+            busyUncut = busy;
+        }
+    }
+}
