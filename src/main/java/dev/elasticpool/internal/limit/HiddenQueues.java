@@ -54,6 +54,7 @@ final class HiddenQueues {
                 method.inferred.follow(method, victim(methods, method), now);
             } else if (method == heaviest
                     && mayLimit
+                    && !method.isBehindOthers(now)
                     && method.limit() == MethodLimit.OPEN
                     && method.inFlight >= FEWEST_IN_FLIGHT
                     && method.trend.runNanos > 0) {

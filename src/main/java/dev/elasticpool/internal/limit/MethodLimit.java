@@ -83,10 +83,16 @@ public final class MethodLimit {
         return seen.isFor(place);
     }
 
-    void queued(int place, int waiting, long now) {
+    void queued(int place, int waiting, boolean behindOthers, long now) {
         Queueing last = queueing;
         int most = last == null || last.place != place ? waiting : Math.max(waiting, last.mostWaiting);
-        queueing = new Queueing(place, waiting, seen.proceeding(this, waiting), most, now);
+        queueing = new Queueing(place, waiting, seen.proceeding(this, waiting), most, behindOthers, now);
+    }
+
+    /** Whether a line that other methods made accounts for its slow calls. */
+    boolean isBehindOthers(long now) {
+        Queueing last = queueing;
+        return last != null && last.behindOthers && last.isRecent(now);
     }
 
     void started(long callersTimeoutNanos, boolean sheddable, long now) {

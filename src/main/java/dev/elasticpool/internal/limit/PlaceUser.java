@@ -31,7 +31,7 @@ final class PlaceUser {
     double busyUncut;
 
     private Standing standing = Standing.HOLDER;
-    private long doubtedAt;
+    private long trialFrom;
 
     PlaceUser(MethodLimit method) {
         this.method = method;
@@ -41,11 +41,15 @@ final class PlaceUser {
         return standing == Standing.HOLDER;
     }
 
-    /** For a look that found a line. Calls that go on after their wait need up to a timeout to come back. */
-    void sawLine(boolean anyLimit, long now) {
+    /**
+     * For a look that found a line. Holders cannot come back while the calls from before a cut are {@code draining}, and
+     * then need up to a timeout.
+     */
+    void sawLine(boolean anyLimit, boolean draining, long now) {
+        trialFrom = draining ? now : trialFrom;
         busy += (method.seen.held(method, now) - busy) / (busy == 0 ? 1 : SeenLimit.SMOOTHING);
         double trialNanos = Math.max(method.timeoutNanos, (double) MethodLimits.MEMORY_NANOS);
-        if (standing == Standing.ON_TRIAL && (double) (now - doubtedAt) > trialNanos) {
+        if (standing == Standing.ON_TRIAL && (double) (now - trialFrom) > trialNanos) {
             standing = busy < FULL * busyUncut ? Standing.HOLDER : Standing.NO_HOLDER;
             busyUncut = busy;
         } else if (isHolder() && !anyLimit) {
@@ -57,7 +61,7 @@ final class PlaceUser {
     void answerForLoss(int place, long now) {
         if (method.seen.isFor(place) && busy < FULL * busyUncut) {
             standing = Standing.ON_TRIAL;
-            doubtedAt = now;
+            trialFrom = now;
         } else {
             busyUncut = busy;
         }

@@ -13,13 +13,17 @@ public final class Queueing {
     /** The most that were ever seen to wait there. */
     public final int mostWaiting;
 
+    /** Whether they only stood behind the calls of other methods. */
+    final boolean behindOthers;
+
     private final long seenAt;
 
-    Queueing(int place, int waiting, int proceeding, int mostWaiting, long seenAt) {
+    Queueing(int place, int waiting, int proceeding, int mostWaiting, boolean behindOthers, long seenAt) {
         this.place = place;
         this.waiting = waiting;
         this.proceeding = proceeding;
         this.mostWaiting = mostWaiting;
+        this.behindOthers = behindOthers;
         this.seenAt = seenAt;
     }
 

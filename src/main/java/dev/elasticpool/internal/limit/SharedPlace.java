@@ -3,7 +3,6 @@ package dev.elasticpool.internal.limit;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** An object that handlers are parked on, and the methods that were lately seen there. */
@@ -30,6 +29,9 @@ final class SharedPlace {
     private final int id;
     private final Map<MethodLimit, PlaceUser> users = new LinkedHashMap<>();
     private final Line line = new Line();
+
+    /** The last look at which a cut had yet to take effect. The heaviest does not yield for a wait that began before it. */
+    private long unsettledAt;
 
     SharedPlace(int id) {
         this.id = id;
@@ -73,17 +75,23 @@ final class SharedPlace {
         double allowed = timeout * (limited ? part : Math.max(part, atFirst));
         boolean tooLong = !line.isUnheld() && (double) line.delayNanos(all.longestNanos) > allowed;
 
-        double share = holders().mapToDouble(user -> user.use).average().orElse(0);
-        Optional<MethodLimit> heaviest =
-                holders().max(Comparator.comparingDouble(user -> user.use)).map(user -> user.method);
         int place = id;
         Reason reason = names -> (all.count == 1 ? "1 call waits " : all.count + " calls wait ") + names.apply(place);
+        double share = holders().mapToDouble(user -> user.use).average().orElse(0);
+        MethodLimit heaviest = holders()
+                .max(Comparator.comparingDouble(user -> user.use))
+                .map(user -> user.method)
+                .orElse(null);
+        if (!limited || users.keySet().stream().anyMatch(method -> method != heaviest && isOverLimit(method))) {
+            unsettledAt = now;
+        }
         users.forEach((method, user) -> {
+            long waited = user.waiters.longestNanos;
             if (all.stayed > 0) {
                 method.seen.sawLine(id, now);
             }
             if (tooLong && user.waiters.count > 0) {
-                method.queued(id, user.waiters.count, now);
+                method.queued(id, user.waiters.count, !user.isHolder(), now);
             }
             if ((line.isUnheld() || !user.isHolder()) && method.seen.isFor(id)) {
                 method.seen.limit = MethodLimit.OPEN;
@@ -91,11 +99,17 @@ final class SharedPlace {
                 if (tooLong && user.waiters.count > 1) {
                     method.seen.cut(method, id, user.waiters.count, reason, now);
                 }
-            } else if ((double) user.waiters.longestNanos > 2 * part * method.timeoutNanos) {
-                heaviest.ifPresent(heavy -> heavy.seen.yieldOne(heavy, id, user.waiters.longestNanos, reason, now));
+            } else if (heaviest != null
+                    && (double) waited > 2 * part * method.timeoutNanos
+                    && waited < now - unsettledAt) {
+                heaviest.seen.yieldOne(heaviest, id, waited, reason, now);
             }
         });
         return tooLong;
+    }
+
+    private boolean isOverLimit(MethodLimit method) {
+        return method.seen.isFor(id) && method.inFlight > method.seen.limit;
     }
 
     private Stream<PlaceUser> holders() {
@@ -104,7 +118,8 @@ final class SharedPlace {
 
     /** One user may lose holders to another, so only a loss to the place as a whole puts anyone in doubt. */
     private void judgeCuts(boolean limited, long now) {
-        users.values().forEach(user -> user.sawLine(limited, now));
+        boolean draining = users.keySet().stream().anyMatch(this::isOverLimit);
+        users.values().forEach(user -> user.sawLine(limited, draining, now));
         if (holders()
                         .mapToDouble(user -> user.busy - PlaceUser.FULL * user.busyUncut)
                         .sum()

@@ -128,6 +128,22 @@ class MethodLimitsTest {
         assertThat(worst[1]).isGreaterThan(95);
     }
 
+    /** It looks the heaviest, and is limited first. Finding that out, and emptying the line, takes some seconds. */
+    @Test
+    void aMethodThatReadsARowAndThenSleepsIsFreedWhenAnotherFillsTheConnections() {
+        double[] worst = worst("reads, then sleeps", 20, (time, gate) -> {
+            Permits connections = new Permits(time, 4, block(time, 120 * MS));
+            Step pay = connections.hold(exactly(time, 2 * MS)).then(block(time, 500 * MS));
+            Callers payers = new Callers(time, gate.method("pay"), pay, 1500 * MS).open(now -> 100);
+            Callers queries = new Callers(time, gate.method("query"), connections, SECOND)
+                    .open(now -> now < 4 * SECOND ? 10 : 80);
+            return () -> new double[] {payers.percentInTime(12, 20), queries.goodput(12, 20)};
+        });
+
+        assertThat(worst[0]).isGreaterThan(95);
+        assertThat(worst[1]).isGreaterThan(0.9 * 4 / 0.12);
+    }
+
     /** An overload of the core leaves a limit. Then the method parks for batches, or becomes slow. */
     @ParameterizedTest
     @ValueSource(longs = {1179, 1880})
