@@ -16,7 +16,7 @@ final class SharedPlace {
      * The cores are such a place too. Every method passes through it, so there only the calls that compute count as use.
      */
 
-    /** The part of the tightest timeout that the line may add. With no queue, calls have nowhere else to wait. */
+    /** The part of a user's timeout that the line may add. With no queue, calls have nowhere else to wait. */
     private static final double DELAY = 0.1;
 
     private static final double DELAY_WITHOUT_QUEUE = 0.3;
@@ -71,9 +71,8 @@ final class SharedPlace {
                 .mapToInt(user -> user.method.seen.held(user.method, now))
                 .sum();
         line.follow(all, held, part * timeout, now);
-        double atFirst = line.mayPass(timeout, now) ? DELAY_OF_PASSING : DELAY_AT_FIRST;
-        double allowed = timeout * (limited ? part : Math.max(part, atFirst));
-        boolean tooLong = !line.isUnheld() && (double) line.delayNanos(all.longestNanos) > allowed;
+        boolean tooLong =
+                !line.isUnheld() && users.values().stream().anyMatch(user -> endangers(user, all, limited, part, now));
 
         int place = id;
         Reason reason = names -> (all.count == 1 ? "1 call waits " : all.count + " calls wait ") + names.apply(place);
@@ -106,6 +105,18 @@ final class SharedPlace {
             }
         });
         return tooLong;
+    }
+
+    /**
+     * The cores are shared, not taken in turn. So a short call does not wait for as long as a long one, and a burst shows no
+     * pace until all of it ends at once.
+     */
+    private boolean endangers(PlaceUser user, Look.Waiters all, boolean limited, double part, long now) {
+        boolean shared = id == Look.CORES;
+        double timeout = user.method.timeoutNanos;
+        double atFirst = shared || line.mayPass(timeout, now) ? DELAY_OF_PASSING : DELAY_AT_FIRST;
+        long waited = (shared ? user.waiters : all).longestNanos;
+        return (double) line.delayNanos(waited) > timeout * (limited ? part : Math.max(part, atFirst));
     }
 
     private boolean isOverLimit(MethodLimit method) {
