@@ -37,7 +37,6 @@ public final class ElasticExecutorBuilder {
 
     ElasticExecutorBuilder(PoolKind kind) {
         this.kind = kind;
-
         name = kind.label();
     }
 

@@ -105,7 +105,7 @@ public final class MethodLimits {
         stir(now);
         look.places.forEach((id, waiting) -> {
             if (waiting.size() > 1 || waiting.values().iterator().next().count > 1) {
-                places.computeIfAbsent(id, SharedPlace::new);
+                places.computeIfAbsent(id, key -> new SharedPlace(key, now));
             }
         });
         places.entrySet().removeIf(place -> !place.getValue().see(look.at(place.getKey()), now));

@@ -8,7 +8,7 @@ final class PlaceUser {
      */
 
     /** A place that still has this share of its holders is as full as it was. */
-    static final double FULL = 0.6;
+    private static final double FULL = 0.6;
 
     static final Look.Waiters NONE = new Look.Waiters();
 
@@ -26,9 +26,9 @@ final class PlaceUser {
     double use;
 
     /** How many of its calls have lately seemed to hold the place while there was a line, and how many did before a limit. */
-    double busy;
+    private double busy;
 
-    double busyUncut;
+    private double busyUncut;
 
     private Standing standing = Standing.HOLDER;
     private long trialFrom;
@@ -41,6 +41,11 @@ final class PlaceUser {
         return standing == Standing.HOLDER;
     }
 
+    /** Negative if it has lost more holders under a limit than a full place would. */
+    double spareHolders() {
+        return busy - FULL * busyUncut;
+    }
+
     /**
      * For a look that found a line. Holders cannot come back while the calls from before a cut are {@code draining}, and
      * then need up to a timeout.
@@ -50,7 +55,7 @@ final class PlaceUser {
         busy += (method.seen.held(method, now) - busy) / (busy == 0 ? 1 : SeenLimit.SMOOTHING);
         double trialNanos = Math.max(method.timeoutNanos, (double) MethodLimits.MEMORY_NANOS);
         if (standing == Standing.ON_TRIAL && (double) (now - trialFrom) > trialNanos) {
-            standing = busy < FULL * busyUncut ? Standing.HOLDER : Standing.NO_HOLDER;
+            standing = spareHolders() < 0 ? Standing.HOLDER : Standing.NO_HOLDER;
             busyUncut = busy;
         } else if (isHolder() && !anyLimit) {
             busyUncut = busy;
@@ -59,7 +64,7 @@ final class PlaceUser {
 
     /** For when the place as a whole has lost holders under a limit. */
     void answerForLoss(int place, long now) {
-        if (method.seen.isFor(place) && busy < FULL * busyUncut) {
+        if (method.seen.isFor(place) && spareHolders() < 0) {
             standing = Standing.ON_TRIAL;
             trialFrom = now;
         } else {

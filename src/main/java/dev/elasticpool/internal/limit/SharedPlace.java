@@ -33,8 +33,9 @@ final class SharedPlace {
     /** The last look at which a cut had yet to take effect. The heaviest does not yield for a wait that began before it. */
     private long unsettledAt;
 
-    SharedPlace(int id) {
+    SharedPlace(int id, long now) {
         this.id = id;
+        unsettledAt = now;
     }
 
     /** Returns whether it has any user left. */
@@ -74,6 +75,11 @@ final class SharedPlace {
         boolean tooLong =
                 !line.isUnheld() && users.values().stream().anyMatch(user -> endangers(user, all, limited, part, now));
 
+        moveLimits(all, tooLong, part, now);
+        return tooLong;
+    }
+
+    private void moveLimits(Look.Waiters all, boolean tooLong, double part, long now) {
         int place = id;
         Reason reason = names -> (all.count == 1 ? "1 call waits " : all.count + " calls wait ") + names.apply(place);
         double share = holders().mapToDouble(user -> user.use).average().orElse(0);
@@ -81,7 +87,7 @@ final class SharedPlace {
                 .max(Comparator.comparingDouble(user -> user.use))
                 .map(user -> user.method)
                 .orElse(null);
-        if (!limited || users.keySet().stream().anyMatch(method -> method != heaviest && isOverLimit(method))) {
+        if (users.keySet().stream().anyMatch(method -> method != heaviest && isOverLimit(method))) {
             unsettledAt = now;
         }
         users.forEach((method, user) -> {
@@ -104,7 +110,6 @@ final class SharedPlace {
                 heaviest.seen.yieldOne(heaviest, id, waited, reason, now);
             }
         });
-        return tooLong;
     }
 
     /**
@@ -131,10 +136,7 @@ final class SharedPlace {
     private void judgeCuts(boolean limited, long now) {
         boolean draining = users.keySet().stream().anyMatch(this::isOverLimit);
         users.values().forEach(user -> user.sawLine(limited, draining, now));
-        if (holders()
-                        .mapToDouble(user -> user.busy - PlaceUser.FULL * user.busyUncut)
-                        .sum()
-                < 0) {
+        if (holders().mapToDouble(PlaceUser::spareHolders).sum() < 0) {
             holders().forEach(user -> user.answerForLoss(id, now));
         }
     }

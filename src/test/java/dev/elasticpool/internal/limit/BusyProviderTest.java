@@ -46,7 +46,7 @@ class BusyProviderTest {
     /** The aim is none. */
     @Test
     void aSteadyLoadNearCapacitySeldomLosesCalls() {
-        assertThat(over(2)).hasSizeLessThanOrEqualTo(losses.size() / 80);
+        assertThat(over(2)).hasSizeLessThanOrEqualTo(losses.size() / 150);
         assertThat(over(5)).hasSizeLessThanOrEqualTo(losses.size() / 300);
     }
 }
