@@ -39,7 +39,7 @@ public final class MethodShare extends Share {
 
     public MethodShare(String name, Cap serviceCap, long now) {
         this.name = name;
-        limit = new MethodLimit(name);
+        limit = new MethodLimit(name, now);
         this.serviceCap = serviceCap;
         tally = Tally.ofCalls(now);
     }

@@ -21,6 +21,11 @@ final class Line {
     /** Whether handlers have been waiting for too long while nobody held the place. */
     private boolean unheld;
 
+    Line(long now) {
+        formedAt = now;
+        heldAt = now;
+    }
+
     /** If so, no method may be limited for it. */
     boolean isUnheld() {
         return unheld;

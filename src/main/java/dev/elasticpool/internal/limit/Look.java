@@ -27,13 +27,21 @@ public final class Look {
 
         long longestNanos;
 
+        /** How many have waited that long, as far as looks can tell. */
+        int oldest;
+
         /** At the cores, how many compute, whether or not they are taken to wait. */
         int computing;
 
         void add(Waiters others) {
             count += others.count;
             stayed += others.stayed;
-            longestNanos = Math.max(longestNanos, others.longestNanos);
+            addOldest(others.oldest, others.longestNanos);
+        }
+
+        private void addOldest(int calls, long nanos) {
+            oldest = (nanos > longestNanos ? 0 : oldest) + (nanos < longestNanos ? 0 : calls);
+            longestNanos = Math.max(longestNanos, nanos);
         }
     }
 
@@ -67,6 +75,6 @@ public final class Look {
         Waiters waiters = of(method, place);
         waiters.count++;
         waiters.stayed += waitedNanos > 0 ? 1 : 0;
-        waiters.longestNanos = Math.max(waiters.longestNanos, waitedNanos);
+        waiters.addOldest(1, waitedNanos);
     }
 }

@@ -55,8 +55,10 @@ public final class MethodLimit {
     private volatile int limit = OPEN;
     private volatile Reason reason = Reason.OPEN;
 
-    public MethodLimit(String name) {
+    public MethodLimit(String name, long now) {
         this.name = name;
+        pace.movedAt = now;
+        hang.answeredAt = now;
     }
 
     /** The most calls that may be in flight, or {@link #OPEN}. Any thread may ask. */

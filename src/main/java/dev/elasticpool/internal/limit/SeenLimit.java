@@ -91,6 +91,15 @@ final class SeenLimit {
         reason = why;
     }
 
+    /** Makes the next cut leave no more than these calls, and a few in the line. */
+    void needAtMost(double calls) {
+        needs = Math.min(needs, calls);
+    }
+
+    void raiseByOne(MethodLimit method, int id) {
+        limit += isFor(id) && method.inFlight >= limit ? 1 : 0;
+    }
+
     /** A wait that began before the last cut had taken effect says nothing of it. */
     void yieldOne(MethodLimit method, int id, long waitedNanos, Reason why, long now) {
         forgetEarlierLook(now);

@@ -26,15 +26,23 @@ final class SharedPlace {
 
     private static final double DELAY_OF_PASSING = 0.5;
 
+    /** A line has become short when so many looks in a row have not found it too long. */
+    private static final int SHORT_LOOKS = 5;
+
     private final int id;
     private final Map<MethodLimit, PlaceUser> users = new LinkedHashMap<>();
-    private final Line line = new Line();
+    private final Line line;
+    private final Order order = new Order();
 
     /** The last look at which a cut had yet to take effect. The heaviest does not yield for a wait that began before it. */
     private long unsettledAt;
 
+    /** How many looks in a row have not found the line too long. */
+    private long shortLooks;
+
     SharedPlace(int id, long now) {
         this.id = id;
+        line = new Line(now);
         unsettledAt = now;
     }
 
@@ -60,6 +68,7 @@ final class SharedPlace {
         Look.Waiters all = new Look.Waiters();
         users.values().forEach(user -> all.add(user.waiters));
         boolean limited = users.keySet().stream().anyMatch(method -> method.seen.isFor(id));
+        order.follow(all, now);
         if (all.stayed > 0 && id != Look.CORES) {
             judgeCuts(limited, now);
         }
@@ -68,13 +77,14 @@ final class SharedPlace {
                 .mapToDouble(method -> method.timeoutNanos)
                 .min()
                 .orElse(0);
-        int held = holders()
+        int held = users.values().stream()
+                .filter(user -> !user.isFreed())
                 .mapToInt(user -> user.method.seen.held(user.method, now))
                 .sum();
         line.follow(all, held, part * timeout, now);
         boolean tooLong =
                 !line.isUnheld() && users.values().stream().anyMatch(user -> endangers(user, all, limited, part, now));
-
+        shortLooks = tooLong ? 0 : shortLooks + 1;
         moveLimits(all, tooLong, part, now);
         return tooLong;
     }
@@ -96,11 +106,13 @@ final class SharedPlace {
                 method.seen.sawLine(id, now);
             }
             if (tooLong && user.waiters.count > 0) {
-                method.queued(id, user.waiters.count, !user.isHolder(), now);
+                method.queued(id, user.waiters.count, user.isFreed(), now);
+            } else if (!tooLong && user.worksElsewhere) {
+                method.seen.raiseByOne(method, id);
             }
-            if ((line.isUnheld() || !user.isHolder()) && method.seen.isFor(id)) {
+            if ((line.isUnheld() || user.isFreed()) && method.seen.isFor(id)) {
                 method.seen.limit = MethodLimit.OPEN;
-            } else if (user.isHolder() && user.use >= share) {
+            } else if (user.isDoubted() || (user.isHolder() && user.use >= share)) {
                 if (tooLong && user.waiters.count > 1) {
                     method.seen.cut(method, id, user.waiters.count, reason, now);
                 }
@@ -125,7 +137,7 @@ final class SharedPlace {
     }
 
     private boolean isOverLimit(MethodLimit method) {
-        return method.seen.isFor(id) && method.inFlight > method.seen.limit;
+        return method.seen.isFor(id) && method.inFlight > Math.max(method.floor, method.seen.limit);
     }
 
     private Stream<PlaceUser> holders() {
@@ -135,9 +147,9 @@ final class SharedPlace {
     /** One user may lose holders to another, so only a loss to the place as a whole puts anyone in doubt. */
     private void judgeCuts(boolean limited, long now) {
         boolean draining = users.keySet().stream().anyMatch(this::isOverLimit);
-        users.values().forEach(user -> user.sawLine(limited, draining, now));
+        users.values().forEach(user -> user.sawLine(limited, draining, shortLooks >= SHORT_LOOKS, now));
         if (holders().mapToDouble(PlaceUser::spareHolders).sum() < 0) {
-            holders().forEach(user -> user.answerForLoss(id, now));
+            holders().forEach(user -> user.answerForLoss(id, order.isInTurn(), now));
         }
     }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -142,6 +143,40 @@ class MethodLimitsTest {
 
         assertThat(worst[0]).isGreaterThan(95);
         assertThat(worst[1]).isGreaterThan(0.9 * 4 / 0.12);
+    }
+
+    /** Fewer of its calls are then at their other work, as if the limit had cost it some. */
+    @ParameterizedTest
+    @CsvSource({"10, 300", "20, 100"})
+    void aMethodThatAlsoWorksElsewhereKeepsItsLimitWhenItsQuerySlows(int millis, int elsewhere) {
+        double[] worst = worst("query of " + millis + " ms slows, then other work", 25, (time, gate) -> {
+            Permits connections = new Permits(time, 8, true);
+            Step query = between(time, 0, 5 * SECOND, block(time, millis * MS), block(time, 10 * millis * MS));
+            Step work = connections.hold(query).then(block(time, elsewhere * MS));
+            Callers orders = new Callers(time, gate.method("order"), work, 1500 * MS).open(now -> 2000.0 / millis);
+            Callers lookups = new Callers(time, gate.method("lookup"), connections.hold(block(time, 2 * MS)), 500 * MS)
+                    .open(now -> 20);
+            return () -> new double[] {orders.goodput(8, 25), lookups.percentInTime(8, 25)};
+        });
+
+        assertThat(worst[0]).isGreaterThan(0.9 * 8 * 100 / millis);
+        assertThat(worst[1]).isGreaterThan(95);
+    }
+
+    /** {@code System.nanoTime} may start anywhere, and wrap. */
+    @ParameterizedTest
+    @ValueSource(longs = {1L << 50, -(1L << 50), Long.MAX_VALUE - 8 * SECOND})
+    void whereTheClockStartsChangesNothing(long origin) {
+        for (long seed = 1; seed <= 60; seed++) {
+            Traffic traffic = Generator.draw(seed);
+            LongFunction<double[]> scores = from -> Simulation.play(
+                            traffic,
+                            time -> new SimulatedGate(time, SimulatedGate.CEILING, SimulatedGate.QUEUES, true, from)
+                                    .serving(traffic))
+                    .byMethod();
+
+            assertThat(scores.apply(origin)).as("seed %d", seed).isEqualTo(scores.apply(1L << 40));
+        }
     }
 
     /** An overload of the core leaves a limit. Then the method parks for batches, or becomes slow. */

@@ -38,6 +38,10 @@ public final class SimulatedGate {
     public final Scheduler scheduler;
 
     private final Timeline time;
+
+    /** What the pool's clock reads at the start. */
+    private final long origin;
+
     private final Map<String, MethodShare> methods = new HashMap<>();
     private final Set<SimulatedCall> running = new LinkedHashSet<>();
 
@@ -52,8 +56,13 @@ public final class SimulatedGate {
     private int mostWaiting;
 
     public SimulatedGate(Timeline time, int threads, int queues, boolean adaptive) {
+        this(time, threads, queues, adaptive, 0);
+    }
+
+    SimulatedGate(Timeline time, int threads, int queues, boolean adaptive, long origin) {
         this.time = time;
-        scheduler = Schedulers.fair(time.now());
+        this.origin = origin;
+        scheduler = Schedulers.fair(now());
         scheduler.setBounds(threads, queues, Long.MAX_VALUE / 2);
         scheduler.setWatching(adaptive, 1);
     }
@@ -78,13 +87,13 @@ public final class SimulatedGate {
     }
 
     public Endpoint method(String name, String caller, Operation.Kind kind, long published) {
-        MethodShare method = methods.computeIfAbsent(name, key -> new MethodShare(key, new Cap(), time.now()));
+        MethodShare method = methods.computeIfAbsent(name, key -> new MethodShare(key, new Cap(), now()));
         return (step, timeout, reply) -> {
             SimulatedCall call = new SimulatedCall(method, caller, step, kind == Operation.Kind.FUTURE, reply);
             call.timeoutNanos = timeout == Endpoint.NO_TIMEOUT ? 0 : timeout;
             call.patienceNanos = timeout == Endpoint.NO_TIMEOUT ? published : timeout;
             call.sheddable = call.timeoutNanos > 0 && kind != Operation.Kind.VOID;
-            if (scheduler.admit(call, time.now()) != Call.State.WAITING) {
+            if (scheduler.admit(call, now()) != Call.State.WAITING) {
                 call.proceed();
             }
             act();
@@ -111,6 +120,10 @@ public final class SimulatedGate {
         };
     }
 
+    private long now() {
+        return origin + time.now();
+    }
+
     MethodLimit limit(String method) {
         return methods.get(method).limit;
     }
@@ -126,7 +139,7 @@ public final class SimulatedGate {
             ticking = true;
             time.after(10 * MS, () -> {
                 ticking = false;
-                scheduler.tick(time.now());
+                scheduler.tick(now());
                 act();
             });
         }
@@ -148,12 +161,12 @@ public final class SimulatedGate {
                 call.show(
                         look,
                         blocker == null ? Look.NOWHERE : places.computeIfAbsent(blocker, key -> places.size() + 1),
-                        time.now());
+                        now());
             }
         }
-        computing.forEach((processors, calls) -> Call.showComputing(calls, processors.cores, look, time.now()));
-        scheduler.moveLimits(look, time.now());
-        scheduler.tick(time.now());
+        computing.forEach((processors, calls) -> Call.showComputing(calls, processors.cores, look, now()));
+        scheduler.moveLimits(look, now());
+        scheduler.tick(now());
         act();
     }
 
@@ -165,7 +178,7 @@ public final class SimulatedGate {
         private final Endpoint.Reply reply;
 
         SimulatedCall(MethodShare method, String caller, Step step, boolean future, Endpoint.Reply reply) {
-            super(method, caller, Priority.NORMAL, time.now());
+            super(method, caller, Priority.NORMAL, now());
             this.step = step;
             this.future = future;
             this.reply = reply;
@@ -181,14 +194,14 @@ public final class SimulatedGate {
                     thread,
                     () -> step.start(() -> {
                         running.remove(this);
-                        scheduler.release(this, false, time.now());
-                        scheduler.complete(this, time.now());
+                        scheduler.release(this, false, now());
+                        scheduler.complete(this, now());
                         act();
                         reply.accept(true);
                     }));
             if (future) {
                 running.remove(this);
-                scheduler.release(this, true, time.now());
+                scheduler.release(this, true, now());
                 act();
             }
         }
