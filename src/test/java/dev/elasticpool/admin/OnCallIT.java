@@ -13,6 +13,7 @@ import dev.elasticpool.fixture.LogCapture;
 import dev.elasticpool.fixture.Provider;
 import dev.elasticpool.fixture.Qos;
 import dev.elasticpool.fixture.Work;
+import dev.elasticpool.internal.gate.SchedulerLock;
 import dev.elasticpool.internal.pool.Pool;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -202,10 +203,14 @@ class OnCallIT {
     @Test
     void lookingNeedsNoLockThatCallsTake() throws Exception {
         stall("batch");
-        synchronized (Pool.behind(provider.pool()).gate()) {
+        SchedulerLock lock = Pool.behind(provider.pool()).gate().lock;
+        lock.lock();
+        try {
             assertThat(worstRow()).containsEntry("running", 3);
             assertThat(json("")).containsEntry("queued", 2);
             assertThat(qos.http("/metrics").body()).contains(HOLD);
+        } finally {
+            lock.unlock();
         }
     }
 

@@ -31,7 +31,7 @@ public final class Gate {
      *
      * What always holds:
      *
-     * 1. The scheduler is touched under this object's lock, and nothing else is: no handler, filter or engine call.
+     * 1. The scheduler is touched under the lock, and nothing else is: no handler, filter or engine call.
      * 2. The application's code runs only on a thread that has a slot, and the slot is back when the task ends.
      * 3. Whoever makes the scheduler decide a call hands that call over, after letting go of the lock.
      */
@@ -50,6 +50,7 @@ public final class Gate {
 
     public final Intake intake;
     public final Lookout lookout;
+    public final SchedulerLock lock = new SchedulerLock();
 
     final Engine engine;
     final HandOver handOver;
@@ -73,7 +74,7 @@ public final class Gate {
         long now = platform.nanoTime();
         scheduler = new Scheduler(now);
         tasks = new TaskTickets(now);
-        lookout = new Lookout(this, scheduler, runner.threads(), host, now);
+        lookout = new Lookout(lock, scheduler, runner.threads(), host, now);
         handOver = new HandOver(this, engine, runner, host, platform);
         intake = new Intake(this, transport, platform);
         bounds = new Bounds(engine, scheduler, runner.threads(), now);
@@ -157,12 +158,15 @@ public final class Gate {
         long now = platform.nanoTime();
         Call decided = null;
         try {
-            synchronized (this) {
+            lock.lock();
+            try {
                 try {
                     return decide(call, task, refuse, now);
                 } finally {
                     decided = scheduler.takeDecided();
                 }
+            } finally {
+                lock.unlock();
             }
         } finally {
             handOver.all(decided, null);
@@ -189,8 +193,11 @@ public final class Gate {
 
     void keepOrder(Arrival arrival, Transport.Origin origin) {
         long now = platform.nanoTime();
-        synchronized (this) {
+        lock.lock();
+        try {
             bounds.order.add(arrival, origin, now);
+        } finally {
+            lock.unlock();
         }
     }
 
@@ -223,8 +230,11 @@ public final class Gate {
     /** A call's turn can come just after its caller has gone, or its thread long after its turn. */
     private Call.State afterWait(Ticket call) {
         if (call.state() == Call.State.RUNNING && (call.hasExpired(platform.nanoTime()) || isCancelled(call))) {
-            synchronized (this) {
+            lock.lock();
+            try {
                 scheduler.shedUnrun(call, platform.nanoTime());
+            } finally {
+                lock.unlock();
             }
             handOverDecided();
         }
@@ -295,26 +305,35 @@ public final class Gate {
         task.slot = null;
         long now = platform.nanoTime();
         Call decided;
-        synchronized (this) {
+        lock.lock();
+        try {
             bounds.update(fair, now);
             scheduler.release(call, pendingFuture, now);
             decided = scheduler.takeDecided();
+        } finally {
+            lock.unlock();
         }
         handOver.all(decided, task.virtual == engine.spec().virtualThreads ? task : null);
     }
 
     public void complete(Call call) {
-        synchronized (this) {
+        lock.lock();
+        try {
             scheduler.complete(call, platform.nanoTime());
+        } finally {
+            lock.unlock();
         }
         handOverDecided();
     }
 
     void step(LongConsumer step) {
         long now = platform.nanoTime();
-        synchronized (this) {
+        lock.lock();
+        try {
             bounds.update(fair, now);
             step.accept(now);
+        } finally {
+            lock.unlock();
         }
         handOverDecided();
     }
@@ -323,14 +342,22 @@ public final class Gate {
 
     private void handOverDecided() {
         Call decided;
-        synchronized (this) {
+        lock.lock();
+        try {
             decided = scheduler.takeDecided();
+        } finally {
+            lock.unlock();
         }
         handOver.all(decided, null);
     }
 
-    synchronized void decideAgain(Ticket call) {
-        scheduler.addDecided(call);
+    void decideAgain(Ticket call) {
+        lock.lock();
+        try {
+            scheduler.addDecided(call);
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** Ends a ticket that will not be run. */
@@ -373,8 +400,11 @@ public final class Gate {
     public boolean remove(Call call, Call.State outcome) {
         long now = platform.nanoTime();
         boolean removed;
-        synchronized (this) {
+        lock.lock();
+        try {
             removed = scheduler.remove(call, outcome, now);
+        } finally {
+            lock.unlock();
         }
         handOverDecided();
         return removed;
@@ -408,8 +438,13 @@ public final class Gate {
 
     // Reading
 
-    public synchronized List<Call> someWaiting(int most) {
-        return scheduler.someWaiting(most);
+    public List<Call> someWaiting(int most) {
+        lock.lock();
+        try {
+            return scheduler.someWaiting(most);
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** The application's own tasks that wait. Calls are the gate's alone. */

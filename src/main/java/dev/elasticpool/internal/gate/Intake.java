@@ -103,8 +103,11 @@ public final class Intake {
         if (gate.isFair() || !isFull()) {
             return false;
         }
-        synchronized (gate) {
+        gate.lock.lock();
+        try {
             return isFull();
+        } finally {
+            gate.lock.unlock();
         }
     }
 

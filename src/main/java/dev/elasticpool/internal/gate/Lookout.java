@@ -27,7 +27,7 @@ public final class Lookout {
     public final Collection<CurrentTask> threads;
     public final PlaceNames names;
 
-    private final Object lock;
+    private final SchedulerLock lock;
     private final Scheduler scheduler;
     private final Host host;
     private final CoreWatch coreWatch = new CoreWatch();
@@ -36,7 +36,7 @@ public final class Lookout {
     /** Whether the keeper looks. Written under the lock. */
     private volatile boolean active;
 
-    Lookout(Object lock, Scheduler scheduler, Collection<CurrentTask> threads, Host host, long now) {
+    Lookout(SchedulerLock lock, Scheduler scheduler, Collection<CurrentTask> threads, Host host, long now) {
         this.lock = lock;
         this.scheduler = scheduler;
         this.threads = threads;
@@ -48,8 +48,11 @@ public final class Lookout {
     /** For a thread whose call has got its slot. */
     void startIfNeeded() {
         if (!active && scheduler.needsLooks()) {
-            synchronized (lock) {
+            lock.lock();
+            try {
                 active = true;
+            } finally {
+                lock.unlock();
             }
             host.needsTicks();
         }
@@ -64,9 +67,12 @@ public final class Lookout {
             lookedAt = now;
             try {
                 Look look = look(now);
-                synchronized (lock) {
+                lock.lock();
+                try {
                     scheduler.moveLimits(look, now);
                     active = scheduler.needsLooks();
+                } finally {
+                    lock.unlock();
                 }
                 if (look.crowded != Look.NOWHERE) {
                     names.crowded(look.crowded, now);

@@ -22,6 +22,7 @@ public final class Observer implements Lookout.Host {
 
     public final Lookout lookout;
 
+    private final SchedulerLock lock = new SchedulerLock();
     private final Scheduler scheduler = new Scheduler(System.nanoTime());
     private final BiConsumer<String, Throwable> logFailure;
 
@@ -34,7 +35,7 @@ public final class Observer implements Lookout.Host {
         this.logFailure = logFailure;
         scheduler.setBounds(Integer.MAX_VALUE, 0, 0);
         scheduler.setWatching(true, 0);
-        lookout = new Lookout(scheduler, scheduler, threads, this, System.nanoTime());
+        lookout = new Lookout(lock, scheduler, threads, this, System.nanoTime());
         timer = new ScheduledThreadPoolExecutor(1, body -> Platform.SYSTEM.newThread(body, name + "-observer"));
         timer.setKeepAliveTime(1, SECONDS);
         timer.allowCoreThreadTimeOut(true);
@@ -49,8 +50,11 @@ public final class Observer implements Lookout.Host {
         CurrentTask task = new CurrentTask(false);
         task.begin(now, now);
         task.slot = call;
-        synchronized (scheduler) {
+        lock.lock();
+        try {
             scheduler.admit(call, now);
+        } finally {
+            lock.unlock();
         }
         threads.add(task);
         lookout.startIfNeeded();
@@ -63,16 +67,22 @@ public final class Observer implements Lookout.Host {
         task.slot = null;
         threads.remove(task);
         long now = System.nanoTime();
-        synchronized (scheduler) {
+        lock.lock();
+        try {
             scheduler.release(call, pendingFuture, now);
+        } finally {
+            lock.unlock();
         }
         return call;
     }
 
     public void complete(Call call) {
         long now = System.nanoTime();
-        synchronized (scheduler) {
+        lock.lock();
+        try {
             scheduler.complete(call, now);
+        } finally {
+            lock.unlock();
         }
     }
 
