@@ -15,6 +15,11 @@ public final class VirtualThreads {
 
     private VirtualThreads() {}
 
+    /** Whether the calling thread is one. It uses no reflection, which could fail for good on a full heap. */
+    public static boolean isCurrent() {
+        return Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
+    }
+
     /** Names the threads as Dubbo names a pool's. Only where they are {@link #SUPPORTED}. */
     static ThreadFactory factory(String poolName) {
         try {

@@ -1,5 +1,6 @@
 package dev.elasticpool.internal.gate;
 
+import java.util.Collections;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -13,8 +14,11 @@ import org.jspecify.annotations.Nullable;
 final class DecodingOrder {
     private final Queue<Arrival> undecoded = new PriorityQueue<>((a, b) -> Long.signum(a.beganAt - b.beganAt));
 
-    /** Triple submits one task for a request's headers, and the same one again for its body. The first time counts. */
-    private final Map<Runnable, Long> firstSeenAt = new WeakHashMap<>();
+    /**
+     * Triple submits one task for a request's headers, and the same one again for its body. The first time counts. On JDK 21
+     * a weak map can park, and the monitor keeps a virtual thread that holds the gate's lock on its carrier.
+     */
+    private final Map<Runnable, Long> firstSeenAt = Collections.synchronizedMap(new WeakHashMap<>());
 
     private long latest;
 

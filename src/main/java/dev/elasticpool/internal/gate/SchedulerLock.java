@@ -3,6 +3,7 @@ package dev.elasticpool.internal.gate;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.elasticpool.internal.engine.VirtualThreads;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 
@@ -12,6 +13,8 @@ public final class SchedulerLock {
      * A monitor or a JDK lock wakes one waiter at a time. While handlers swamp the cores, each of those waits for its turn on
      * a core before it wakes the next. So one holder that loses its core would leave a convoy that takes seconds to drain,
      * with ended calls in it, and the keeper that has to limit those handlers.
+     *
+     * Like the JDK's locks on Java 8, it may stay held after a StackOverflowError under it.
      */
 
     private static final AtomicIntegerFieldUpdater<SchedulerLock> HELD =
@@ -29,16 +32,23 @@ public final class SchedulerLock {
 
     /** An interrupt does not end the wait, and stays set. */
     public void lock() {
-        boolean interrupted = false;
         for (long nanos = FIRST_SLEEP_NANOS; !spin(); nanos = Math.min(2 * nanos, LONGEST_SLEEP_NANOS)) {
-            interrupted |= Thread.interrupted();
             try {
-                LockSupport.parkNanos(
-                        nanos); // With no blocker, which a look would take for a line of the application's.
+                pause(nanos);
             } catch (OutOfMemoryError ignored) {
-                // A virtual thread needs heap to sleep, and its slot must go back without.
+                // A slot must go back on a full heap too.
             }
         }
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
+    private static void pause(long nanos) {
+        if (VirtualThreads.isCurrent()) {
+            Thread.yield(); // Its timer would need heap, and without that it would never wake.
+            return;
+        }
+        boolean interrupted = Thread.interrupted();
+        LockSupport.parkNanos(nanos); // With no blocker, which a look would take for a line of the application's.
         if (interrupted) {
             Thread.currentThread().interrupt();
         }

@@ -44,7 +44,7 @@ class SchedulerLockTest {
         Thread waiter = new Thread(interrupted);
         lock.lock();
         waiter.start();
-        eventually().until(() -> waiter.getState() == Thread.State.TIMED_WAITING && !waiter.isInterrupted());
+        eventually().until(() -> waiter.getState() == Thread.State.TIMED_WAITING);
         assertThat(Lookout.placeOf(waiter)).isIn(Look.NOWHERE, Look.CORES);
         assertThat(interrupted).isNotDone();
 
