@@ -126,14 +126,15 @@ final class SharedPlace {
 
     /**
      * The cores are shared, not taken in turn. So a short call does not wait for as long as a long one, and a burst shows no
-     * pace until all of it ends at once.
+     * pace until all of it ends at once. But no handler computes for an event, so little of the first one's wait is excused.
      */
     private boolean endangers(PlaceUser user, Look.Waiters all, boolean limited, double part, long now) {
         boolean shared = id == Look.CORES;
         double timeout = user.method.timeoutNanos;
         double atFirst = shared || line.mayPass(timeout, now) ? DELAY_OF_PASSING : DELAY_AT_FIRST;
         long waited = (shared ? user.waiters : all).longestNanos;
-        return (double) line.delayNanos(waited) > timeout * (limited ? part : Math.max(part, atFirst));
+        double delay = Math.max((double) line.delayNanos(waited), shared ? (double) waited - part * timeout : 0);
+        return delay > timeout * (limited ? part : Math.max(part, atFirst));
     }
 
     private boolean isOverLimit(MethodLimit method) {
