@@ -11,11 +11,11 @@ import java.util.stream.IntStream;
 
 /** One measure's figures, for each pool and round. A ratio is only ever taken between figures of the same round. */
 public final class Comparison {
-    private static final Set<String> OURS =
-            Set.of("eager", "aggressive", "adaptive-core", "eager-virtual", "fair-share-off", "baseline");
+    private static final Set<String> OURS = Set.of(
+            "eager", "eager-alone", "aggressive", "adaptive-core", "eager-virtual", "fair-share-off", "baseline");
 
     /** Limits and controls, and a pool with no bound. */
-    private static final Set<String> NO_PEERS = Set.of("no-pool", "direct", "fixed-again", "virtual");
+    private static final Set<String> NO_PEERS = Set.of("no-pool", "direct", "fixed-again", "fixed-observed", "virtual");
 
     private final Measure measure;
     private final Map<String, List<Double>> figures = new LinkedHashMap<>();
