@@ -156,19 +156,12 @@ public final class Gate {
 
     private Call.State ask(Ticket call, @Nullable CurrentTask task, boolean refuse) {
         long now = platform.nanoTime();
-        Call decided = null;
+        lock.lock();
         try {
-            lock.lock();
-            try {
-                try {
-                    return decide(call, task, refuse, now);
-                } finally {
-                    decided = scheduler.takeDecided();
-                }
-            } finally {
-                lock.unlock();
-            }
+            return decide(call, task, refuse, now);
         } finally {
+            Call decided = scheduler.takeDecided();
+            lock.unlock();
             handOver.all(decided, null);
         }
     }
