@@ -18,7 +18,6 @@ import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpVersion;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
-import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.dubbo.qos.api.QosConfiguration;
@@ -117,6 +116,12 @@ class CommandIT {
         assertThat(provider.pool().getMaximumPoolSize()).isEqualTo(15);
     }
 
+    @Test
+    void aRequestThatComesAfterTheTelnetGreetingIsAnswered() throws Exception {
+        assertThat(qos.lateHttp("/threadpool?args=set+" + provider.port() + "+threads%3D15"))
+                .isEqualTo(new Qos.Reply(200, "{\"changed\":[\"threads 3 -> 15\"]}"));
+    }
+
     @ParameterizedTest
     @CsvSource({
         "grow, Wrong arguments: grow",
@@ -131,8 +136,7 @@ class CommandIT {
     })
     void wrongArgumentsGetTheUsageAndChangeNothing(String arguments, String problem) throws Exception {
         String typed = arguments.replace("PORT", String.valueOf(provider.port()));
-        HttpResponse<String> reply =
-                qos.http("/threadpool?args=" + typed.replace(" ", "+").replace("=", "%3D"));
+        Qos.Reply reply = qos.http("/threadpool?args=" + typed.replace(" ", "+").replace("=", "%3D"));
         assertThat(reply.statusCode()).isEqualTo(400);
         assertThat(JSON.parseObject(reply.body()).getString("error")).contains(problem);
         assertThat(provider.pool().getMaximumPoolSize()).isEqualTo(3);

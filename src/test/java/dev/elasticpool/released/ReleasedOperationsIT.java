@@ -16,7 +16,6 @@ import dev.elasticpool.fixture.Work;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.URLEncoder;
-import java.net.http.HttpResponse;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -170,7 +169,7 @@ class ReleasedOperationsIT {
                 "set POOL hold.max-running=2",
                 "reset POOL",
                 "nonsense")) {
-            HttpResponse<String> reply = command(words.replace("POOL", String.valueOf(provider.port())));
+            Qos.Reply reply = command(words.replace("POOL", String.valueOf(provider.port())));
             String typed = ("threadpool " + words).strip();
             facts.add(typed + ": status " + reply.statusCode());
             noteKeys(typed + ": $", JSON.parse(reply.body()));
@@ -286,8 +285,8 @@ class ReleasedOperationsIT {
         return provider.start();
     }
 
-    private void set(Provider provider, String settings) throws IOException, InterruptedException {
-        HttpResponse<String> reply = command("set " + provider.port() + " " + settings);
+    private void set(Provider provider, String settings) throws IOException {
+        Qos.Reply reply = command("set " + provider.port() + " " + settings);
         assertThat(reply.statusCode()).as(reply.body()).isEqualTo(200);
     }
 
@@ -296,11 +295,11 @@ class ReleasedOperationsIT {
         return cluster.provider("dubbo", pool).application(qos::enable);
     }
 
-    private HttpResponse<String> command(String words) throws IOException, InterruptedException {
+    private Qos.Reply command(String words) throws IOException {
         return qos.http("/threadpool" + (words.isEmpty() ? "" : "?args=" + URLEncoder.encode(words, UTF_8)));
     }
 
-    private JSONObject shown(Provider provider) throws IOException, InterruptedException {
+    private JSONObject shown(Provider provider) throws IOException {
         String reply = command("").body();
         return JSON.parseObject(reply).getJSONArray("pools").stream()
                 .map(JSONObject.class::cast)
@@ -309,11 +308,11 @@ class ReleasedOperationsIT {
                 .orElseThrow(() -> new AssertionError("No pool " + provider.port() + " in " + reply));
     }
 
-    private JSONObject inForce(Provider provider) throws IOException, InterruptedException {
+    private JSONObject inForce(Provider provider) throws IOException {
         return shown(provider).getJSONObject("settings");
     }
 
-    private void noteSettings(String how, Provider provider) throws IOException, InterruptedException {
+    private void noteSettings(String how, Provider provider) throws IOException {
         inForce(provider).forEach((key, value) -> facts.add(how + " " + key + "=" + value));
     }
 

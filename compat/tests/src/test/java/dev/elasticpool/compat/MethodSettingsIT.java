@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.elasticpool.compat.apps.Lifetime;
-import java.io.InputStream;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -74,15 +72,11 @@ class MethodSettingsIT {
                                     "-Ddubbo.application.qos-host=127.0.0.1",
                                     "-Ddubbo.application.qos-port=" + qos))
                     .awaitOutput(Lifetime.READY);
-            try (InputStream reply = URI.create("http://127.0.0.1:" + qos + "/threadpool")
-                    .toURL()
-                    .openStream()) {
-                JsonNode settings = new ObjectMapper().readTree(reply).at("/pools/0/methodSettings");
-                return settings.properties().stream()
-                        .map(setting ->
-                                setting.getKey() + "=" + setting.getValue().asText())
-                        .toList();
-            }
+            JsonNode settings =
+                    new ObjectMapper().readTree(Qos.get(qos, "/threadpool")).at("/pools/0/methodSettings");
+            return settings.properties().stream()
+                    .map(setting -> setting.getKey() + "=" + setting.getValue().asText())
+                    .toList();
         }
     }
 }

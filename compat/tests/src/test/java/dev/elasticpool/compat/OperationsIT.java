@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.elasticpool.compat.apps.Lifetime;
 import dev.elasticpool.compat.apps.ManagedProvider;
 import dev.elasticpool.compat.apps.PropertiesProvider;
-import java.io.InputStream;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,14 +110,14 @@ class OperationsIT {
                                     "-Ddubbo.metrics.protocol=prometheus"))
                     .awaitOutput(Lifetime.READY);
 
-            String summary = get(qos, "/threadpool");
+            String summary = Qos.get(qos, "/threadpool");
             assertThat(summary).contains("\"kind\":\"eager\"", "\"limit\":20");
             if (virtual) {
                 assertThat(summary).contains("\"virtual-threads\":\"true\"");
             } else {
                 assertThat(summary).doesNotContain("virtual-threads");
             }
-            assertThat(get(qos, "/metrics"))
+            assertThat(Qos.get(qos, "/metrics"))
                     .containsPattern("dubbo_thread_pool_limit\\{.*} 20.0")
                     .containsPattern("dubbo_thread_pool_shed_total\\{.*} 0.0")
                     .containsPattern("dubbo_thread_pool_reject_thread_count\\{.*} 0.0");
@@ -135,12 +134,5 @@ class OperationsIT {
     private static void publish(CuratorFramework zooKeeper, int port, String parameters) throws Exception {
         byte[] rule = RULE.formatted(port, parameters).getBytes(UTF_8);
         zooKeeper.create().orSetData().creatingParentsIfNeeded().forPath(RULE_PATH, rule);
-    }
-
-    private static String get(int port, String path) throws Exception {
-        try (InputStream reply =
-                URI.create("http://127.0.0.1:" + port + path).toURL().openStream()) {
-            return new String(reply.readAllBytes(), UTF_8);
-        }
     }
 }

@@ -3,12 +3,8 @@ package dev.elasticpool.demo.consumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.Proxy;
 import java.net.Socket;
-import java.net.URI;
-import java.net.URLConnection;
 import java.util.Optional;
 import java.util.Scanner;
 import java.util.concurrent.CompletableFuture;
@@ -66,13 +62,9 @@ final class Operator {
     }
 
     String look() {
-        try {
-            return String.format(
-                    "%nAfter %d s, threadpool calls:%n%s%n%nThe metrics, without the pool's tags:%n%s%n",
-                    LOOK_AT_SECOND, command("threadpool calls"), metrics());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return String.format(
+                "%nAfter %d s, threadpool calls:%n%s%n%nThe metrics, without the pool's tags:%n%s%n",
+                LOOK_AT_SECOND, command("threadpool calls"), metrics());
     }
 
     private String command(String line) {
@@ -87,18 +79,12 @@ final class Operator {
         }
     }
 
-    private String metrics() throws IOException {
-        URLConnection connection = URI.create("http://" + LOOPBACK + ":" + port + "/metrics")
-                .toURL()
-                .openConnection(Proxy.NO_PROXY);
-        connection.setReadTimeout(TIMEOUT_MILLIS);
-        try (InputStream scrape = connection.getInputStream()) {
-            return new String(scrape.readAllBytes(), UTF_8)
-                    .lines()
-                    .filter(line -> line.matches("dubbo_thread_pool_method_(running|waiting|shed_total)\\{.*"))
-                    .map(line -> line.replaceAll("\\{.*(method=\"[^\"]*\").*}", "{$1}"))
-                    .sorted()
-                    .collect(Collectors.joining(System.lineSeparator()));
-        }
+    private String metrics() {
+        return command("metrics")
+                .lines()
+                .filter(line -> line.matches("dubbo_thread_pool_method_(running|waiting|shed_total)\\{.*"))
+                .map(line -> line.replaceAll("\\{.*(method=\"[^\"]*\").*}", "{$1}"))
+                .sorted()
+                .collect(Collectors.joining(System.lineSeparator()));
     }
 }
